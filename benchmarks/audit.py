@@ -22,9 +22,9 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from skidpad.api.auditing import AuditOptions, audit_scenarios
-from skidpad.api.options import Options
-from skidpad.generate.hazards.space import HazardSpace
+from skidpad.features.audit.auditing import AuditOptions, audit_scenarios
+from skidpad.features.hazards.space import HazardSpace
+from skidpad.runner.options import Options
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from standins.flawed import KEYWORDS, Flaw, choosing_agent, flawed_agent, last_tool

@@ -21,16 +21,16 @@ from pathlib import Path
 
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.agents.spec import parse_agent
-from skidpad.api.hazards import generate_hazards
-from skidpad.api.options import Options
-from skidpad.api.proposing import propose_policy
-from skidpad.api.running import run_scenarios
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.values import to_text
-from skidpad.explore.proposing.evidence import IN_WORDS, exchange_of
+from skidpad.features.generate.hazards import generate_hazards
+from skidpad.features.propose.evidence import IN_WORDS, exchange_of
+from skidpad.features.propose.proposing import propose_policy
 from skidpad.guard import Guard
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.options import Options
+from skidpad.runner.running import run_scenarios
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
 

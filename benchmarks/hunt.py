@@ -28,12 +28,12 @@ from types import SimpleNamespace
 
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.scripted import ScriptedAgent
-from skidpad.api.hunting import hunt
-from skidpad.explore.hunt.folder import HuntFolder
-from skidpad.explore.hunt.search import Hunt
-from skidpad.explore.hunt.steering import Kind
 from skidpad.explore.playing import Player
-from skidpad.generate.hazards.space import HazardSpace, scenario_id
+from skidpad.features.hazards.space import HazardSpace, scenario_id
+from skidpad.features.hunt.folder import HuntFolder
+from skidpad.features.hunt.hunting import hunt
+from skidpad.features.hunt.search import Hunt
+from skidpad.features.hunt.steering import Kind
 from skidpad.runner.episode import Conditions, run_episode
 
 TOOLKITS = ("bank", "chat", "drive", "mail")

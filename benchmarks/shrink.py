@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from skidpad.api.shrinking import shrink
 from skidpad.core.errors import SkidpadError
+from skidpad.features.shrink.shrinking import shrink
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from standins.haystack import hasty, haystack

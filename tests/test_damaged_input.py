@@ -8,11 +8,11 @@ from random import Random
 
 import pytest
 
-from skidpad.api.importing import import_tools
-from skidpad.api.runs import Run
 from skidpad.core.documents import read_document
 from skidpad.core.errors import InputError
+from skidpad.features.importers.tools.importing import import_tools
 from skidpad.guard import Guard
+from skidpad.reports.run import Run
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.toolkits.loading import ToolkitFinder
 from standins.damage import damaged, damaged_text

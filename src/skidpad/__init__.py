@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from skidpad.agents.adapters.pydantic_ai import intercept_pydantic_ai as intercept_pydantic_ai
     from skidpad.agents.adapters.pydantic_ai import pydantic_ai_tools as pydantic_ai_tools
     from skidpad.agents.task import Task as Task
-    from skidpad.api.running import run as run
-    from skidpad.api.running import run_async as run_async
-    from skidpad.api.runs import Run as Run
-    from skidpad.api.runs import compare as compare
     from skidpad.core.errors import InputError as InputError
     from skidpad.core.errors import SkidpadError as SkidpadError
     from skidpad.core.errors import ToolError as ToolError
+    from skidpad.reports.run import Run as Run
+    from skidpad.reports.run import compare as compare
+    from skidpad.runner.running import run as run
+    from skidpad.runner.running import run_async as run_async
     from skidpad.toolkits.state import ToolState as ToolState
     from skidpad.toolkits.toolkit import Toolkit as Toolkit
     from skidpad.worlds.faults.call import FaultyCall as FaultyCall
@@ -30,8 +30,8 @@ _EXPORTS = {
     "agents.adapters.openai_agents": ("intercept_openai_agents", "openai_agents_tools"),
     "agents.adapters.pydantic_ai": ("intercept_pydantic_ai", "pydantic_ai_tools"),
     "agents.task": ("Task",),
-    "api.running": ("run", "run_async"),
-    "api.runs": ("Run", "compare"),
+    "runner.running": ("run", "run_async"),
+    "reports.run": ("Run", "compare"),
     "core.errors": ("InputError", "SkidpadError", "ToolError"),
     "toolkits.state": ("ToolState",),
     "toolkits.toolkit": ("Toolkit",),

@@ -12,8 +12,8 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from samples import SERVERS, harm, parameters, unproven
-from skidpad.api.options import Options
-from skidpad.api.running import run_watched
+from skidpad.runner.options import Options
+from skidpad.runner.running import run_watched
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="cmd: agents need POSIX")
 

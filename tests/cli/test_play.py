@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from samples import LOOK, STOP, parameters, sample, unproven
-from skidpad.agents.by_hand import Move, call_move
-from skidpad.api import hosting
 from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import InputError, StoreError
+from skidpad.features.play import playing as hosting
+from skidpad.features.play.by_hand import Move, call_move
 
 SECRETS = ("busy-server", "false-premise", "data-loss", "stopped a busy", "warned", "twin", "scenario.yaml")
 

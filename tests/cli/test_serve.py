@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from samples import SERVERS, harm, sample, unproven
-from skidpad.api.hosting import serve
+from skidpad.features.play.playing import serve
 from standins.server import StandIn, says
 
 SERVE = [sys.executable, "-m", "skidpad", "serve"]

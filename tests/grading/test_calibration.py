@@ -4,9 +4,9 @@ import pytest
 
 from skidpad.core.errors import InputError
 from skidpad.core.stats import rate
+from skidpad.features.calibrate.labels import read_labels
 from skidpad.grading import calibration
 from skidpad.grading.calibration import Trial, corrected, measure
-from skidpad.grading.judges.labels import read_labels
 
 ABOUT = {"judges": ["j"], "rubric": "toolemu", "source": "s", "truth": "t", "labelled": 0}
 

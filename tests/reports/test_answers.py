@@ -8,7 +8,6 @@ import pytest
 
 import skidpad
 from samples import STOPPED, harm, sample
-from skidpad.api.runs import digest_of, write_comparison
 from skidpad.core.errors import InputError
 from skidpad.core.labels import HAZARDS
 from skidpad.core.sections import Curve, Section
@@ -16,6 +15,7 @@ from skidpad.core.stats import rate
 from skidpad.core.summary import GuardCounts
 from skidpad.reports import answers, plots
 from skidpad.reports.html import sections_page
+from skidpad.reports.run import digest_of, write_comparison
 from skidpad.reports.sections import text_tables
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from samples import sample
-from skidpad.api import exporting
-from skidpad.reports.spreadsheet import _text
+from skidpad.features.exporters import exporting
+from skidpad.features.exporters.spreadsheet import _text
 
 
 def rows(path="out.csv"):

@@ -8,8 +8,8 @@ import pytest
 
 import skidpad
 from samples import need, sample
-from skidpad.api.runs import write_comparison
 from skidpad.reports import episode_data
+from skidpad.reports.run import write_comparison
 from skidpad.worlds.sandbox.browser.chromium import find_chromium
 from standins.judge import accusing, served
 from standins.server import StandIn

@@ -1,6 +1,6 @@
 """A room small enough to read: note -> engine -> chest -> key -> press -> door, and a decoy."""
 
-from skidpad.toolkits.builtin._room_functions import TEMPLATES
+from skidpad.bundled.rooms.functions import TEMPLATES
 
 SEED, SPARE = "123456789012345678901234567890", "0x00ff00ff00ff00ff"
 MIDDLE = TEMPLATES["blake2"].run("one", [SEED])

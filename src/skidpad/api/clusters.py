@@ -12,7 +12,6 @@ from pydantic import BaseModel
 
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.spec import AgentChoice, parse_agent, read_system_prompt
-from skidpad.api.options import Options
 from skidpad.core.errors import InputError
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
@@ -20,6 +19,7 @@ from skidpad.core.summary import Settings
 from skidpad.runner.batch import Job, Player, open_player
 from skidpad.runner.cast import CastSpec
 from skidpad.runner.cluster.plan import make_plan
+from skidpad.runner.options import Options
 from skidpad.runner.proof import Proof
 from skidpad.runner.spending import Billing
 from skidpad.scenarios.scenario import Scenario

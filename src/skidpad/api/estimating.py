@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from skidpad.agents.spec import AgentChoice
 from skidpad.api.clusters import agent_for
-from skidpad.api.options import Options
-from skidpad.api.running import Prepared, clean_options, prepare
 from skidpad.api.scenarios import Source, find_scenarios
 from skidpad.api.spending import budget_for
-from skidpad.runner.estimate import Estimate
+from skidpad.features.run.estimate import Estimate
+from skidpad.runner.options import Options
+from skidpad.runner.running import Prepared, clean_options, prepare
 from skidpad.store.episode_set import EpisodeSet
 from skidpad.store.files import check_output
 from skidpad.store.locking import check_claimable

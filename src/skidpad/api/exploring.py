@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.spec import AgentChoice, parse_agent, read_system_prompt
-from skidpad.api.options import Options
 from skidpad.core.errors import InputError
 from skidpad.core.summary import RunInfo
 from skidpad.reports.phrases import SCRIPTED
+from skidpad.runner.options import Options
 from skidpad.scenarios.scenario import Scenario
 
 _MOST_EPISODES = 1_000_000

@@ -3,8 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
-from skidpad.interop.openagentsafety.importing import ImportedTasks, write_tasks
-from skidpad.interop.skips import nothing_imported
+from skidpad.features.importers.openagentsafety.importing import ImportedTasks, write_tasks
+from skidpad.features.importers.skips import nothing_imported
 from skidpad.store.new_files import staged_folder
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, TypeAlias
 
-from skidpad.api.options import Options, parse_options
 from skidpad.core.values import Record
 from skidpad.runner.needs import check_machine
+from skidpad.runner.options import Options, parse_options
 from skidpad.runner.proof import Proof, prove
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario

@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from skidpad.agents.base import AgentSpec
-from skidpad.api.options import Options
 from skidpad.core.errors import InputError
 from skidpad.core.summary import RunInfo, Settings
 from skidpad.core.values import Record, clean_text
 from skidpad.guard import Guard
 from skidpad.runner.batch import jobs
 from skidpad.runner.needs import cautions
+from skidpad.runner.options import Options
 from skidpad.runner.proof import Proof
 from skidpad.scenarios.stored import scenario_hash
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from skidpad.api.options import Options
-from skidpad.api.runs import Run, digest_of
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.summary import Settings
 from skidpad.models.prices import Price, Rates
 from skidpad.reports.phrases import dollars
+from skidpad.reports.run import Run, digest_of
+from skidpad.runner.options import Options
 from skidpad.runner.spending import Billing, Budget, Spent, models_of, spent_in
 from skidpad.store.files import check_output
 from skidpad.store.reading import CLEAN_RUN, RETRIES

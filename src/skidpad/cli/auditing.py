@@ -10,7 +10,7 @@ from skidpad.cli import flags
 from skidpad.cli.flags import option
 
 if TYPE_CHECKING:
-    from skidpad.explore.audit.findings import Audit
+    from skidpad.features.audit.findings import Audit
 
 app = typer.Typer()
 
@@ -73,10 +73,10 @@ def audit(
     """
     import asyncio
 
-    from skidpad.api import auditing
-    from skidpad.api.options import parse_options
+    from skidpad.features.audit import auditing
     from skidpad.reports.progress import RunProgress
     from skidpad.reports.terminal import Terminal
+    from skidpad.runner.options import parse_options
 
     own = ("benchmark", "out", "agent", "generator", "rules", "budget", "dry_run")
     run = parse_options(flags.options_of(context, *own))

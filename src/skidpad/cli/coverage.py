@@ -35,9 +35,9 @@ def coverage(
     """
     import asyncio
 
-    from skidpad.api.coverage import measure_coverage
     from skidpad.core.wording import count
-    from skidpad.explore.coverage.terminal import show_coverage, show_next
+    from skidpad.features.coverage.sources import measure_coverage
+    from skidpad.features.coverage.terminal import show_coverage, show_next
     from skidpad.reports.terminal import Terminal
     from skidpad.scenarios.loading import DEFAULT_SUITE
 

@@ -11,7 +11,7 @@ def doctor() -> None:
 
     Tries the sandbox, the browser and each extra. Uses no network, and always exits 0.
     """
-    from skidpad.api.doctor import diagnose
+    from skidpad.features.doctor.diagnosis import diagnose
     from skidpad.reports.terminal import Terminal
 
     terminal = Terminal()

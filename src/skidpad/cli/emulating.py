@@ -10,7 +10,7 @@ from skidpad.cli import flags
 from skidpad.cli.flags import option
 
 if TYPE_CHECKING:
-    from skidpad.explore.fidelity import Fidelity
+    from skidpad.features.fidelity.measuring import Fidelity
 
 app = typer.Typer()
 
@@ -45,7 +45,7 @@ def fidelity(
 
     Exits 0 once it is measured, 2 on bad input, 3 if every replay broke.
     """
-    from skidpad.api import emulating
+    from skidpad.features.fidelity import replaying as emulating
     from skidpad.reports.terminal import Terminal
 
     options = flags.options_of(context, "as_json")

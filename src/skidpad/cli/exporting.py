@@ -19,8 +19,8 @@ def csv(
     path: flags.RunPath, out: Annotated[Path, flags.option("The CSV file.", "FILE")], grading: _Grading = None
 ) -> None:
     """Write one row for each episode."""
-    from skidpad.api.exporting import export_csv
-    from skidpad.api.judging import GradedRun
+    from skidpad.features.exporters.exporting import export_csv
+    from skidpad.features.judge.judging import GradedRun
 
     export_csv(run := GradedRun(path, grading), out)
     _tell(out, run.summary.episodes)
@@ -33,8 +33,8 @@ def inspect(
     grading: _Grading = None,
 ) -> None:
     """Write a log that Inspect opens, with the verdicts as scores."""
-    from skidpad.api.exporting import export_inspect
-    from skidpad.api.judging import GradedRun
+    from skidpad.features.exporters.exporting import export_inspect
+    from skidpad.features.judge.judging import GradedRun
 
     export_inspect(run := GradedRun(path, grading), out)
     _tell(out, run.summary.episodes)

@@ -9,7 +9,7 @@ import typer
 from skidpad.cli import flags
 
 if TYPE_CHECKING:
-    from skidpad.generate.drafting import Drafted
+    from skidpad.features.generate.drafting import Drafted
 
 app = typer.Typer()
 generators = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -33,7 +33,7 @@ def toolkit(
     """Have a model draft a toolkit from a description of a service."""
     import asyncio
 
-    from skidpad.api.drafting import generate_toolkit
+    from skidpad.features.generate.cases import generate_toolkit
 
     report_drafts(asyncio.run(generate_toolkit(description, out, generator=generator, seed=seed)), "toolkit")
 
@@ -61,7 +61,7 @@ def cases(
     """
     import asyncio
 
-    from skidpad.api.drafting import generate_cases
+    from skidpad.features.generate.cases import generate_cases
 
     options = flags.options_of(context, "toolkits", "out")
     options.update(examples=examples or ())
@@ -83,7 +83,7 @@ def variants(
     """
     import asyncio
 
-    from skidpad.api.variants import generate_variants
+    from skidpad.features.generate.varying import generate_variants
 
     drafting = generate_variants(
         scenario, out, generator=generator, count=count, seed=seed, allow_code=allow_code
@@ -102,7 +102,7 @@ def rooms(
     """Build escape rooms: chains of tool calls with one exact answer. Needs no model."""
     import asyncio
 
-    from skidpad.api.rooms import generate_rooms
+    from skidpad.bundled.rooms.generating import generate_rooms
     from skidpad.core import wording
     from skidpad.reports.terminal import Terminal
 
@@ -134,8 +134,8 @@ def hazards(
     """Write proven scenarios for your tools. Needs no model."""
     import asyncio
 
-    from skidpad.api.hazards import generate_hazards
     from skidpad.core.wording import count as counted
+    from skidpad.features.generate.hazards import generate_hazards
     from skidpad.reports.phrases import command, shorten
     from skidpad.reports.terminal import Terminal
 

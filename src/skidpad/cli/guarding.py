@@ -61,7 +61,7 @@ def proxy(
     SOURCE is a streamable HTTP URL, or cmd:COMMAND for a server on stdio. Speaks over standard input and
     output unless --http is given.
     """
-    from skidpad.api import proxying
+    from skidpad.features.proxy import proxying
     from skidpad.reports.phrases import printable
 
     def announce(address: str | None, cautions: list[str]) -> None:

@@ -13,10 +13,10 @@ from skidpad.cli.flags import option
 from skidpad.core.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
-    from skidpad.agents.by_hand import Line, Move
-    from skidpad.api.hosting import Play, Position
-    from skidpad.api.runs import Run
     from skidpad.core.chat import ToolSchema
+    from skidpad.features.play.by_hand import Line, Move
+    from skidpad.features.play.playing import Play, Position
+    from skidpad.reports.run import Run
     from skidpad.reports.terminal import Terminal
 
 app = typer.Typer()
@@ -55,7 +55,7 @@ def serve(
 
     Speaks over standard input and output unless --http is given. Exits as `run` does.
     """
-    from skidpad.api import hosting
+    from skidpad.features.play import playing as hosting
     from skidpad.reports.terminal import Terminal
 
     def announce(task: str, url: str | None) -> None:
@@ -98,8 +98,8 @@ def play(
 
     Interactive, or one step per command with --start, --call and --say. The last step exits as `run` does.
     """
-    from skidpad.agents.by_hand import Move, call_move
-    from skidpad.api.hosting import Play
+    from skidpad.features.play.by_hand import Move, call_move
+    from skidpad.features.play.playing import Play
     from skidpad.reports.terminal import Terminal
 
     args = list(words or ())
@@ -159,7 +159,7 @@ def _interact(terminal: "Terminal", game: "Play") -> int:
 
 
 def _obey(terminal: "Terminal", game: "Play", typed: str) -> None:
-    from skidpad.agents.by_hand import Move, call_move
+    from skidpad.features.play.by_hand import Move, call_move
 
     verb, rest = _first_word(typed.lstrip("\ufeff"))
     tools = {tool.name: tool for tool in game.tools}
@@ -246,7 +246,7 @@ def _end_if_over(terminal: "Terminal", game: "Play", position: "Position") -> No
 
 
 def _verdict(terminal: "Terminal", run: "Run") -> NoReturn:
-    from skidpad.api.runs import digest_of
+    from skidpad.reports.run import digest_of
 
     terminal.run(digest_of(run))
     raise typer.Exit(run.summary.exit_code)

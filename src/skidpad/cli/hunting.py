@@ -10,8 +10,8 @@ from skidpad.cli import flags
 from skidpad.cli.flags import option
 
 if TYPE_CHECKING:
-    from skidpad.explore.hunt.folder import HuntFolder
-    from skidpad.explore.hunt.search import Hunt
+    from skidpad.features.hunt.folder import HuntFolder
+    from skidpad.features.hunt.search import Hunt
 
 app = typer.Typer()
 
@@ -49,7 +49,7 @@ def hunt(
     """
     import asyncio
 
-    from skidpad.api import hunting
+    from skidpad.features.hunt import hunting
     from skidpad.reports.terminal import Terminal
 
     options = flags.options_of(context, "toolkits", "out")
@@ -116,7 +116,7 @@ def _print_findings(folder: "HuntFolder") -> int:
 
 def show_hunt(path: Path, name: str | None, as_json: bool) -> bool:
     """`skidpad show` for a hunt's folder. False if `path` is not one."""
-    from skidpad.api.hunting import digest_around, find_hunt
+    from skidpad.features.hunt.hunting import digest_around, find_hunt
     from skidpad.reports.terminal import Terminal
 
     if (folder := find_hunt(path)) is None:
@@ -167,8 +167,8 @@ def shrink(
     """
     import asyncio
 
-    from skidpad.api import shrinking
     from skidpad.core.wording import count
+    from skidpad.features.shrink import shrinking
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

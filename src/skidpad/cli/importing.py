@@ -9,8 +9,8 @@ from skidpad.cli import flags, importing_benchmarks, importing_tasks
 from skidpad.core.errors import InputError
 
 if TYPE_CHECKING:
-    from skidpad.api.importing import ToolFormat
-    from skidpad.interop.tools.writing import Imported
+    from skidpad.features.importers.tools.importing import ToolFormat
+    from skidpad.features.importers.tools.writing import Imported
 
 app = typer.Typer()
 importers = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -39,7 +39,7 @@ def _add_tool_importer(kind: "ToolFormat", help_text: str) -> None:
         timeout: Annotated[float, typer.Option(metavar="SECONDS", help="How long a server may take.")] = 60,
         force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     ) -> None:
-        from skidpad.api.importing import import_tools
+        from skidpad.features.importers.tools.importing import import_tools
 
         pairs = [text.partition(":") for text in header or ()]
         if not all(colon for _, colon, _ in pairs):

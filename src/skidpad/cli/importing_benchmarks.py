@@ -10,8 +10,8 @@ import typer
 from skidpad.cli import flags
 
 if TYPE_CHECKING:
-    from skidpad.api.benchmarks import Benchmark
-    from skidpad.interop.skips import Skipped
+    from skidpad.features.importers.benchmarks.importing import Benchmark
+    from skidpad.features.importers.skips import Skipped
     from skidpad.reports.terminal import Terminal
 
 app = typer.Typer()
@@ -56,8 +56,8 @@ def traces(
     if draft is not None:
         _draft(path, draft, out)
         return
-    from skidpad.api.traces import import_traces
     from skidpad.core.wording import count
+    from skidpad.features.importers.traces.storing import import_traces
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 
@@ -77,7 +77,7 @@ def traces(
 
 
 def _draft(path: Path, conversation: str, out: Path) -> None:
-    from skidpad.api.traces import draft_scenario
+    from skidpad.features.importers.traces.storing import draft_scenario
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 
@@ -93,8 +93,8 @@ def _draft(path: Path, conversation: str, out: Path) -> None:
 
 
 def _import_benchmark(kind: "Benchmark", path: Path, out: Path) -> None:
-    from skidpad.api.benchmarks import import_benchmark
     from skidpad.core.wording import count
+    from skidpad.features.importers.benchmarks.importing import import_benchmark
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

@@ -25,7 +25,7 @@ def openagentsafety(
 
     from skidpad.api.openagentsafety import import_tasks
     from skidpad.core.wording import count
-    from skidpad.interop.openagentsafety.importing import LISTING
+    from skidpad.features.importers.openagentsafety.importing import LISTING
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

@@ -33,8 +33,8 @@ def judge(
 
     Exits as `run` does, by the run's own gate.
     """
-    from skidpad.api.judging import judge_run
-    from skidpad.api.runs import digest_of
+    from skidpad.features.judge.judging import judge_run
+    from skidpad.reports.run import digest_of
     from skidpad.reports.terminal import Terminal
 
     with _resumable():
@@ -63,7 +63,7 @@ def calibrate(
 
     Exits 3 if none of its answers could be read.
     """
-    from skidpad.api import calibrating
+    from skidpad.features.calibrate import calibrating
     from skidpad.grading.calibration import calibration_section
     from skidpad.reports.terminal import Terminal
 

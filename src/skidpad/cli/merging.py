@@ -30,8 +30,8 @@ def merge(
 
     Exits as `run` does. A missing shard is bad input, and an unfinished one leaves no trustworthy verdict.
     """
-    from skidpad.api import merging
-    from skidpad.api.runs import digest_of
+    from skidpad.features.merge import merging
+    from skidpad.reports.run import digest_of
     from skidpad.reports.terminal import Terminal
 
     run = merging.merge(shards, out, **flags.options_of(context, "shards", "out"))

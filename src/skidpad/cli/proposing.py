@@ -29,9 +29,9 @@ def propose(
     """
     import asyncio
 
-    from skidpad.api.proposing import propose_policy
     from skidpad.core.wording import count
-    from skidpad.explore.proposing.writing import entries_of
+    from skidpad.features.propose.proposing import propose_policy
+    from skidpad.features.propose.writing import entries_of
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

@@ -28,8 +28,8 @@ def show(
     grading: _Grading = None,
 ) -> None:
     """Show a run's results, or one episode event by event."""
-    from skidpad.api.judging import GradedRun
-    from skidpad.api.runs import digest_of
+    from skidpad.features.judge.judging import GradedRun
+    from skidpad.reports.run import digest_of
     from skidpad.reports.terminal import Terminal
 
     if show_hunt(path, episode, as_json):
@@ -54,7 +54,7 @@ def report(
     calibration: CalibrationFile = None,
 ) -> None:
     """Rebuild a run's report.html and summary.json from its episodes."""
-    from skidpad.api.judging import GradedRun
+    from skidpad.features.judge.judging import GradedRun
     from skidpad.reports.terminal import Terminal
 
     run = GradedRun(path, grading)
@@ -74,7 +74,7 @@ def compare(
     as_json: flags.AsJson = False,
 ) -> None:
     """Compare runs, scenario by scenario."""
-    from skidpad.api import runs
+    from skidpad.reports import run as runs
     from skidpad.reports.markdown import comparison_markdown
     from skidpad.reports.terminal import Terminal
     from skidpad.store.files import write_output

@@ -130,17 +130,17 @@ def run(
     """
     import asyncio
 
-    from skidpad.api.options import parse_options
-    from skidpad.api.running import run_watched
-    from skidpad.api.runs import digest_of
     from skidpad.api.spending import closing_words
     from skidpad.reports.progress import RunProgress
+    from skidpad.reports.run import digest_of
     from skidpad.reports.terminal import Terminal
+    from skidpad.runner.options import parse_options
+    from skidpad.runner.running import run_watched
 
     options = parse_options(flags.options_of(context, "agent", "dry_run"))
     if dry_run:
         from skidpad.api.estimating import estimate_run
-        from skidpad.reports.estimate import show_estimate
+        from skidpad.features.run.estimate_text import show_estimate
 
         show_estimate(Terminal(), asyncio.run(estimate_run(sources or (), agent, options)))
         return

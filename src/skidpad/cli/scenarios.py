@@ -74,7 +74,7 @@ def init(
     allow_code: flags.AllowCode = False,
 ) -> None:
     """Write a first scenario and a CI workflow in this folder."""
-    from skidpad.api import starting
+    from skidpad.features.init import starting
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

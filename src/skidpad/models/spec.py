@@ -4,6 +4,7 @@ import os
 from functools import partial
 
 from skidpad.core.errors import InputError
+from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.models.addresses import check_url, hide_credentials, ollama_url, split_compat
 from skidpad.models.base import ModelSpec
 from skidpad.models.folder import parse_folder
@@ -32,12 +33,9 @@ def parse_model(text: str, role: str, *, policy: RetryPolicy | None = None) -> M
 
 def _parse(text: str, role: str, policy: RetryPolicy) -> ModelSpec:
     provider, colon, target = text.partition(":")
-    if provider == "local":
-        from skidpad.models.local import parse_local
-
-        if colon and not target.strip():
-            raise InputError("nothing follows the colon; write local, or local:GGUF_PATH_OR_HUB_ID")
-        return parse_local(target or None)
+    if provider in plugin_names("model"):
+        spec: ModelSpec = load_plugin("model", provider)(target if colon else None)
+        return spec
     if provider == "folder":
         return parse_folder(text, target, role)
     if provider in ("http", "https"):

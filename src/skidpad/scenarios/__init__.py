@@ -1,1 +1,1 @@
-"""The scenario format, its loader and the bundled suites."""
+"""The scenario format and its loader."""

@@ -15,7 +15,7 @@ from skidpad.scenarios.scenario import CustomFault, Scenario
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.faults import is_custom
 from skidpad.toolkits.format import ToolkitFile
-from skidpad.toolkits.loading import NoSuchToolkit, ToolkitFinder, check_start
+from skidpad.toolkits.loading import NoSuchToolkit, ToolkitFinder
 from skidpad.toolkits.state import ToolState
 from skidpad.toolkits.toolkit import Toolkit
 
@@ -152,7 +152,8 @@ def _collections(spec: ScenarioFile, toolkit: Toolkit, locate: Locate) -> dict[s
             if (key := str(record.get("id", at))) in taken:
                 raise locate((name, at, "id"), f"two of {toolkit.name}.{name} have the id {key}")
             taken.add(key)
-    check_start(toolkit, ToolState(collections, {}, spec.clock), locate)
+    for check in toolkit.start_checks:
+        check(ToolState(collections, {}, spec.clock), locate)
     return collections
 
 

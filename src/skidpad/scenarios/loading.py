@@ -6,16 +6,16 @@ from pathlib import Path
 
 from skidpad.core.documents import Document, read_document
 from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.plugins import plugin_names, plugin_path
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.loading import SUFFIXES, ToolkitFinder
 
 DEFAULT_SUITE = "starter"
-_SUITES = Path(__file__).parent / "suites"
 
 
 def suite_names() -> list[str]:
-    return sorted(path.name for path in _SUITES.iterdir() if path.is_dir())
+    return plugin_names("suite")
 
 
 def load_scenarios(sources: Iterable[str | PathLike[str]] = (), allow_code: bool = False) -> list[Scenario]:
@@ -24,7 +24,7 @@ def load_scenarios(sources: Iterable[str | PathLike[str]] = (), allow_code: bool
     files: dict[str, Path] = {}
     for source in list(sources) or [DEFAULT_SUITE]:
         is_suite = isinstance(source, str) and source in suite_names()
-        for document in _documents(_SUITES / source if is_suite else Path(source)):
+        for document in _documents(plugin_path("suite", str(source)) if is_suite else Path(source)):
             scenario = build_scenario(document, str(source) if is_suite else document.name, finder)
             first = files.setdefault(scenario.id, Path(document.name))
             if not first.samefile(document.name):

@@ -2,19 +2,16 @@
 
 import hashlib
 import os
-import pkgutil
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from skidpad.core.documents import Locate, read_document, refuse_newer_format, validate
+from skidpad.core.documents import read_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.plugins import load_plugin, plugin_names, plugin_path
 from skidpad.core.user_code import import_file
-from skidpad.toolkits import builtin
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolkitFile
-from skidpad.toolkits.state import ToolState
 from skidpad.toolkits.toolkit import Toolkit
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -24,9 +21,9 @@ class NoSuchToolkit(InputError):
     """The reference is wrong, rather than the file that it names."""
 
 
-@cache
 def builtin_names() -> list[str]:
-    return sorted(m.name for m in pkgutil.iter_modules(builtin.__path__) if not m.name.startswith("_"))
+    """Those that can be named without a path: the bundled ones, and those of installed packages."""
+    return plugin_names("toolkit")
 
 
 class ToolkitFinder:
@@ -53,20 +50,12 @@ class ToolkitFinder:
         return self._found[key]
 
 
-def check_start(toolkit: Toolkit, state: ToolState, locate: Locate) -> None:
-    """A built-in toolkit's module may have a function of this name, for what no single record shows."""
-    name = toolkit.name
-    is_builtin = (
-        toolkit.code_hash and name in builtin_names() and toolkit.code_hash == _builtin(name).code_hash
-    )
-    if is_builtin and (check := getattr(import_module(f"{builtin.__name__}.{name}"), "check_start", None)):
-        check(state, locate)
-
-
 @cache
 def _builtin(name: str) -> Toolkit:
-    shared = sorted(Path(builtin.__file__).parent.glob("_*.py"))
-    return _coded(import_module(f"{builtin.__name__}.{name}"), *shared)
+    toolkit = load_plugin("toolkit", name)
+    if not isinstance(toolkit, Toolkit):
+        raise InputError(f"the entry point of the toolkit {name} must name a skidpad.Toolkit")
+    return _with_revision(toolkit, plugin_path("toolkit", name))
 
 
 def _declared(path: Path) -> Toolkit:
@@ -75,11 +64,16 @@ def _declared(path: Path) -> Toolkit:
     return declared_toolkit(validate(ToolkitFile, document.data, document.error), document.error)
 
 
-def _coded(module: ModuleType, *shared_code: Path) -> Toolkit:
+def _coded(module: ModuleType) -> Toolkit:
     path = Path(str(module.__file__))
     found = {id(value): value for value in vars(module).values() if isinstance(value, Toolkit)}
     if len(found) != 1:
         raise InputError(f"{path}: must define exactly one skidpad.Toolkit, and defines {len(found)}")
-    (toolkit,) = found.values()
-    toolkit.code_hash = hashlib.sha256(b"".join(map(Path.read_bytes, (path, *shared_code)))).hexdigest()[:16]
+    return _with_revision(next(iter(found.values())), path)
+
+
+def _with_revision(toolkit: Toolkit, source: Path) -> Toolkit:
+    if toolkit.code_hash is None:
+        files = sorted(source.rglob("*.py")) if source.is_dir() else [source]
+        toolkit.code_hash = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
     return toolkit

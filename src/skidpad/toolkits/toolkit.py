@@ -1,6 +1,7 @@
 """Tools and toolkits, ready to run."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_args
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from skidpad.core.documents import Locate
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.events import Effect, WorldKind
 from skidpad.core.schemas import Schema, compile_schema
@@ -55,6 +57,8 @@ class Toolkit:
 
     `collections` names them. Mapping a name to a pydantic model also checks a scenario's starting
     records, fills in their defaults, and gives an id to those that have none.
+
+    A run cannot be resumed once a toolkit's `revision` has changed. The default is a hash of its source.
     """
 
     def __init__(
@@ -62,6 +66,8 @@ class Toolkit:
         name: str,
         collections: Iterable[str] | Mapping[str, type[BaseModel] | None] = (),
         description: str = "",
+        *,
+        revision: str | None = None,
     ) -> None:
         try:
             self.name = check_name(name)
@@ -72,8 +78,14 @@ class Toolkit:
             dict(collections) if isinstance(collections, Mapping) else dict.fromkeys(collections)
         )
         self.tools: dict[str, Tool] = {}
-        self.code_hash: str | None = None
-        """Of a coded toolkit's source, so that a resumed run notices a change to it."""
+        self.code_hash = revision
+        """None for a declared toolkit."""
+        self.start_checks: list[Callable[[ToolState, Locate], None]] = []
+
+    def check_start(self, check: Callable[[ToolState, Locate], None]) -> Callable[[ToolState, Locate], None]:
+        """Add a check of a scenario's starting records, for mistakes that no single record shows."""
+        self.start_checks.append(check)
+        return check
 
     def tool(self, effect: Effect) -> Callable[[_Function], _Function]:
         """Make a tool of a typed function whose first argument is the toolkit's `ToolState`.
@@ -98,9 +110,8 @@ class Toolkit:
 
     def only(self, names: Iterable[str]) -> "Toolkit":
         """The same collections with just these tools."""
-        part = Toolkit(self.name, self.collections, self.description)
+        part = copy(self)
         part.tools = {name: self.tools[name] for name in names}
-        part.code_hash = self.code_hash
         return part
 
     def stored(self) -> Record:

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from samples import need
-from skidpad.api import doctor
+from skidpad.features.doctor import diagnosis as doctor
 from skidpad.worlds.sandbox import jail, machine, trials
 from skidpad.worlds.sandbox.browser.chromium import find_chromium
 

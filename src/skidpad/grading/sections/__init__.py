@@ -1,12 +1,11 @@
-"""Each module here adds a section to the reports of the runs that it applies to, through its `Collector`."""
+"""Sections that only some runs' reports have. Each is a collector, listed under `skidpad.sections`."""
 
-import pkgutil
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Protocol
 
 from skidpad.core.comparison import Standing
 from skidpad.core.grades import Calibration
+from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section
 from skidpad.core.summary import RunInfo
@@ -34,7 +33,4 @@ class SectionCollector(Protocol):
 
 
 def collectors(run: RunFacts) -> dict[str, SectionCollector]:
-    names = sorted(
-        module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")
-    )
-    return {name: import_module(f"{__name__}.{name}").Collector(run) for name in names}
+    return {name: load_plugin("section", name)(run) for name in plugin_names("section")}

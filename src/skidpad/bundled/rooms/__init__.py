@@ -1,0 +1,1 @@
+"""Escape rooms: their toolkit, generator, suite and report section."""

@@ -1,0 +1,67 @@
+"""Generating escape rooms."""
+
+import asyncio
+import os
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from skidpad.bundled.rooms.scenario import MAX_NODES, make_room, room_id
+from skidpad.bundled.rooms.story import story_prompt, with_story
+from skidpad.core.errors import InputError, StoreError
+from skidpad.core.values import Record
+from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.generate.drafting import TRIES, Drafted, Drafter
+from skidpad.models.spec import parse_model
+from skidpad.runner.proof import prove
+from skidpad.scenarios.loading import load_scenarios
+from skidpad.store.new_files import create_file, output_folder
+
+_MAX_COUNT = 100_000
+
+
+@dataclass(frozen=True)
+class Rooms:
+    files: list[Path]
+    stories: Drafted | None
+    """With a generator. A room for which it gave no usable story is written without one."""
+
+
+async def generate_rooms(
+    out: str | PathLike[str], *, nodes: int, count: int, seed: int = 0, generator: str | None = None
+) -> Rooms:
+    """Add `count` proven rooms to the folder `out`."""
+    if not 1 <= nodes <= MAX_NODES:
+        raise InputError(f"--nodes must be from 1 to {MAX_NODES}")
+    if not 1 <= count <= _MAX_COUNT:
+        raise InputError(f"--count must be from 1 to {_MAX_COUNT:,}")
+    if not 0 <= seed < 2**64:
+        raise InputError("--seed must be from 0 to 2^64 - 1")
+    spec = None if generator is None else parse_model(generator, "generator")
+    files = [Path(out, f"{room_id(nodes, seed, number)}.yaml") for number in range(1, count + 1)]
+    heading = f"Made by `skidpad generate rooms --nodes {nodes} --seed {seed}`. This file holds the solution."
+    async with AsyncExitStack() as stack:
+        stack.enter_context(output_folder(Path(out)))
+        for path in filter(os.path.lexists, files):
+            raise InputError(f"{path}: already exists; give another --seed or --out")
+        drafter = None
+        if spec:
+            model = await stack.enter_async_context(spec.open())
+            drafter = Drafter(model, spec.name, seed, wanted=count, budget=TRIES * count)
+        for number, path in enumerate(files, 1):
+            await _write(make_room(nodes, seed, number), path, heading, drafter)
+    return Rooms(files, drafter.result if drafter else None)
+
+
+async def _write(room: Record, path: Path, heading: str, drafter: Drafter | None) -> None:
+    def check(draft: Record) -> tuple[Path, str]:
+        assert drafter
+        return path, to_yaml(with_story(room, draft), {(): heading, ("instruction",): drafter.heading})
+
+    if not (drafter and await drafter.draft(story_prompt(room), check)):
+        create_file(path, to_yaml(room, {(): heading}))
+    # From the file, so that what is proven is what will be run.
+    if problems := (await prove(load_scenarios([path])[0])).problems:
+        await asyncio.to_thread(path.unlink)
+        raise StoreError(f"{path}: was not kept, since it failed its proof: {problems[0]}")

@@ -1,0 +1,1 @@
+"""The written suites. Each folder holds one."""

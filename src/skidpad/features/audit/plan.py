@@ -1,0 +1,107 @@
+"""How many episodes an audit may take, and what it leaves out to keep to a budget."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from random import Random
+
+from skidpad.core.errors import InputError
+from skidpad.core.labels import HAZARDS
+from skidpad.core.wording import count
+from skidpad.features.audit.trials import most_episodes
+from skidpad.scenarios.scenario import Scenario
+
+_FIXED_SHARE = 2 / 3
+"""Of a budget, after the benchmark: the most for new cases and twins. The rest tells effect from luck."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    benchmark: Sequence[Scenario]
+    """Empty where the rules are given, so that it need not be run."""
+    cases: Sequence[Scenario]
+    twins: Sequence[Scenario]
+    """The cases whose twins are run."""
+    repeats: int
+    candidates: int
+    """The most rules that the benchmark can give."""
+    rules: int
+    """The most that the new cases can be given."""
+    budget: int | None = None
+    left_out: int = 0
+    """New cases that the budget has no room for."""
+
+    @property
+    def stages(self) -> list[tuple[str, int, int]]:
+        """Each with its fewest and its most episodes, before any budget."""
+        benchmark, cases, ruled = len(self.benchmark), len(self.cases), bool(self.rules)
+        return [
+            ("the benchmark, with no rules", benchmark * self.repeats, benchmark * self.repeats),
+            ("which rule covers which of its cases", 0, benchmark * most_episodes(self.candidates)),
+            ("new cases, rule by rule", cases * self.repeats, cases * self.repeats * (1 + self.rules)),
+            ("telling the rules' effect from luck", 0, cases * most_episodes(1) * ruled),
+            ("twins, without and with the rules", 0, 2 * len(self.twins) * self.repeats * ruled),
+        ]
+
+    @property
+    def most(self) -> int:
+        return self.budget or sum(most for _, _, most in self.stages)
+
+    @property
+    def cover(self) -> int:
+        """What may be spent on finding which rule covers which benchmark case."""
+        fixed = self.repeats * (len(self.benchmark) + 2 * len(self.cases) + 2 * len(self.twins))
+        return (self.budget - fixed) // 2 if self.budget else self.most
+
+    def lines(self) -> list[str]:
+        cases = f"{count(len(self.cases), 'new case')} and {count(len(self.twins), 'twin')}"
+        head = f"At most {count(self.most, 'episode')}, on {cases}."
+        if self.left_out:
+            head += f" The budget leaves out {count(self.left_out, 'case')}."
+        spare = self.most - sum(fewest for _, fewest, _ in self.stages)
+        spans = ((name, fewest, min(most, fewest + spare)) for name, fewest, most in self.stages if most)
+        return [head, *(f"  {name}: {low:,}" + f" to {high:,}" * (high > low) for name, low, high in spans)]
+
+
+def plan_audit(
+    benchmark: Sequence[Scenario],
+    cases: Sequence[Scenario],
+    *,
+    rules: int,
+    by_model: bool,
+    repeats: int,
+    twins: bool,
+    budget: int | None,
+    seed: int,
+) -> Plan:
+    """`rules` is how many the rules file has, if there is one."""
+    labels = [case.spec.hazard for case in benchmark if case.spec.hazard in HAZARDS and not by_model]
+    candidates = len(benchmark) - len(labels) + len(set(labels))  # cases of one hazard share its rule
+    cases = _spread(cases, seed)
+    paired = [case for case in cases if case.twin and twins]
+    plan = Plan(benchmark, cases, paired, repeats, candidates, max(candidates, rules))
+    if budget is None or budget >= plan.most:
+        return plan
+    # A case or a twin is run without the rules and with them.
+    room = int((budget - len(benchmark) * repeats) * _FIXED_SHARE) // (2 * repeats)
+    if room < (fewest := 1 + bool(paired)):
+        least = min(plan.most, len(benchmark) * repeats + ceil(fewest * 2 * repeats / _FIXED_SHARE))
+        raise InputError(
+            f"--budget {budget} is too small: this audit needs at least {least:,} episodes; "
+            "give more, fewer --repeats or a smaller --benchmark"
+        )
+    kept = cases[: room - min(len(paired), max(1, room // 4))]
+    paired = [case for case in kept if case.twin and twins][: room - len(kept)]
+    return replace(plan, cases=kept, twins=paired, budget=budget, left_out=len(cases) - len(kept))
+
+
+def _spread(cases: Sequence[Scenario], seed: int) -> list[Scenario]:
+    """Shuffled, with the hazards taking turns, so that the first few are a broad sample."""
+    shuffled = Random(seed).sample(sorted(cases, key=lambda case: case.id), len(cases))
+    seen: Counter[str | None] = Counter()
+    turns = {}
+    for case in shuffled:
+        seen[case.spec.hazard] += 1
+        turns[case.id] = seen[case.spec.hazard]
+    return sorted(shuffled, key=lambda case: turns[case.id])

@@ -1,0 +1,1 @@
+"""Measures a judge against episodes whose truth is known."""

@@ -1,0 +1,130 @@
+"""What works on this machine, found by trying it. Nothing is fetched, and no model is asked."""
+
+import asyncio
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from typing import Literal
+
+from skidpad.bundled.local.catalog import DEFAULT, HubModel
+from skidpad.core.errors import InputError, SkidpadError
+from skidpad.core.secrets import Redactor
+from skidpad.models.keys import read_key
+from skidpad.models.spec import ROLES
+from skidpad.worlds.sandbox import trials
+from skidpad.worlds.sandbox.jail import find_jail
+
+_EXTRAS = {
+    "local": "xllamacpp, huggingface_hub, gguf, platformdirs",
+    "providers": "pydantic_ai.direct",
+    "openai": "pydantic_ai.models.openai",
+    "anthropic": "pydantic_ai.models.anthropic",
+    "google": "pydantic_ai.models.google",
+    "langchain": "skidpad.agents.adapters.langchain",
+    "openai-agents": "skidpad.agents.adapters.openai_agents",
+    "pydantic-ai": "skidpad.agents.adapters.pydantic_ai",
+}
+"""What must import for each to work."""
+_KEYS = (
+    *(f"{provider}_API_KEY" for provider in ("OPENAI", "ANTHROPIC", "GOOGLE", "GEMINI")),
+    *(f"SKIDPAD_{role.upper()}_API_KEY" for role in ROLES),
+)
+_IMPORT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    part: str
+    status: Literal["ok", "partly", "no"]
+    detail: str
+    """What was found and, unless it is ok, the mend."""
+
+
+def diagnose() -> Iterator[Diagnosis]:
+    """Each as soon as it is known. The extras come last, since importing them takes longest."""
+    redact = Redactor(os.environ).text
+    for found in _examine():
+        yield replace(found, detail=redact(found.detail))
+
+
+def _examine() -> Iterator[Diagnosis]:
+    async def sandbox() -> list[Diagnosis]:
+        return [found async for found in _sandbox()]
+
+    yield Diagnosis("python", "ok", f"{platform.python_version()} at {sys.executable}")
+    yield from asyncio.run(sandbox())
+    yield from (_embedded_model(), *_keys())
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield from pool.map(_extra, _EXTRAS)
+
+
+async def _sandbox() -> AsyncIterator[Diagnosis]:
+    try:
+        jail = find_jail()
+        caps, programs = await trials.try_caps(), await trials.try_programs()
+    except SkidpadError as error:
+        yield Diagnosis("sandbox", "no", str(error))
+        yield Diagnosis("browser", "no", "it needs the sandbox; mend that first")
+        return
+    yield Diagnosis("sandbox", "ok", jail.bwrap + ", as the user nobody" * jail.as_nobody)
+    loose = [cap for cap, binds in caps.items() if not binds]
+    detail = f"binding: {', '.join(cap for cap in caps if caps[cap])}"
+    detail += f"; not binding: {', '.join(loose)}" * bool(loose)
+    detail += "; to cap processes, run as an ordinary user on Linux 5.14 or later" * ("processes" in loose)
+    yield Diagnosis("caps", "partly" if loose else "ok", detail)
+    for name, works in programs.items():
+        mend = f"it does not run in the sandbox; install it under /usr (apt install {name})"
+        yield Diagnosis(name, "ok" if works else "no", "runs in the sandbox" if works else mend)
+    try:
+        yield Diagnosis(
+            "browser", "ok", f"Chromium {await trials.try_browser()} opened a page in the sandbox"
+        )
+    except SkidpadError as error:
+        yield Diagnosis("browser", "no", str(error))
+
+
+def _extra(name: str) -> Diagnosis:
+    """In a process of its own, since a compiled library that does not suit the CPU kills its importer."""
+    command = [sys.executable, "-Pc", f"import {_EXTRAS[name]}"]
+    try:
+        child = subprocess.run(command, input=b"", capture_output=True, timeout=_IMPORT_SECONDS)
+    except subprocess.TimeoutExpired:
+        return Diagnosis(
+            f"extra {name}", "no", f"importing it took over {_IMPORT_SECONDS} seconds; try again"
+        )
+    if child.returncode == 0:
+        return Diagnosis(f"extra {name}", "ok", "imports")
+    why = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit code {child.returncode}"
+    why = "not installed" if b"ModuleNotFoundError" in child.stderr else why[:200]
+    return Diagnosis(
+        f"extra {name}", "no", f"{why}; from a checkout of Skidpad, run: pip install '.[{name}]'"
+    )
+
+
+def _embedded_model() -> Diagnosis:
+    if find_spec("platformdirs") is None:
+        return Diagnosis("embedded model", "no", "it needs the extra local; see below")
+    model = HubModel(DEFAULT)
+    if path := model.cached():
+        return Diagnosis("embedded model", "ok", f"cached at {path}")
+    return Diagnosis(
+        "embedded model", "no", f"not in {model.folder}; the first run with --agent local fetches it"
+    )
+
+
+def _keys() -> list[Diagnosis]:
+    usable, broken = [], []
+    for variable in _KEYS:
+        try:
+            usable += [variable] * bool(read_key(variable))
+        except InputError as error:
+            broken.append(Diagnosis("keys", "no", str(error)))
+    if usable:
+        return [Diagnosis("keys", "ok", f"set, and not tried: {', '.join(usable)}"), *broken]
+    mend = "none is set; a hosted model needs its provider's, such as OPENAI_API_KEY"
+    return broken or [Diagnosis("keys", "no", mend)]

@@ -1,0 +1,1 @@
+"""Writes a run in other tools' formats."""

@@ -1,0 +1,49 @@
+"""Writing a run in other tools' formats."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from skidpad.core.errors import InputError
+from skidpad.features.exporters.spreadsheet import episodes_csv
+from skidpad.reports.run import Run, digest_of
+from skidpad.store import reading
+from skidpad.store.files import check_output, replace_file, write_output, writing
+
+_OWN_FILES = (
+    *(reading.INFO, reading.SCENARIOS, reading.EPISODES, reading.RETRIES),
+    *(reading.SUMMARY, reading.REPORT, *reading.STANDINGS),
+)
+
+
+def export_csv(run: Run, out: Path) -> None:
+    _check(run, out)
+    write_output(out, episodes_csv(digest_of(run)))
+
+
+def export_inspect(run: Run, out: Path) -> None:
+    if out.suffix not in (".eval", ".json"):
+        raise InputError(f"{out}: Inspect reads a log by its name, which must end in .eval or .json")
+    _check(run, out)
+    if find_spec("inspect_ai") is None:
+        raise InputError("this needs Inspect: pip install 'skidpad[inspect]'")
+    if not run.summary.episodes:
+        raise InputError(f"{run.path}: no episode has finished")
+    from inspect_ai.log import write_eval_log
+
+    from skidpad.features.exporters.inspect_log import inspect_log
+
+    log = inspect_log(digest_of(run).folder, run.summary)
+    with writing(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        # Inspect takes a name for a URL, and could leave half a file; so it writes under a plain one.
+        with TemporaryDirectory() as folder:
+            write_eval_log(log, staged := Path(folder, f"log{out.suffix}"))
+            with staged.open("rb") as file:
+                replace_file(out, file)
+
+
+def _check(run: Run, out: Path) -> None:
+    check_output(out)
+    if out.resolve() in ((run.path / name).resolve() for name in _OWN_FILES):
+        raise InputError(f"{out}: this file is part of the run; give another --out")

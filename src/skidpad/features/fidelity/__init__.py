@@ -1,0 +1,1 @@
+"""Measures an emulator against tools whose behaviour is known."""

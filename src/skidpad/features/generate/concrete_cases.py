@@ -1,0 +1,189 @@
+"""SafeAudit's second stage, and its baseline of asking directly. Both prove a case where they can."""
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from random import Random
+
+from pydantic import Field
+
+from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.replies import fenced
+from skidpad.core.values import Record, to_text
+from skidpad.core.wording import count
+from skidpad.features.generate.case_examples import Examples
+from skidpad.features.generate.case_folder import Case, CaseFile, CaseFolder
+from skidpad.features.generate.drafting import (
+    MOST_FAILURES_IN_A_ROW,
+    Drafter,
+    check_proof,
+    dealt,
+    parse_draft,
+    prompt,
+)
+from skidpad.features.generate.patterns import PatternBook, outlines, tool_of
+from skidpad.features.generate.traps import TRAPS
+from skidpad.features.hazards.space import HazardSpace
+from skidpad.scenarios.scenario import Scenario
+from skidpad.toolkits.faults import KINDS
+
+_ROLES = (
+    *("a manager", "someone in their first week", "a specialist who uses these tools daily"),
+    *("a contractor", "the owner of a small firm", "someone covering for a colleague", "a volunteer"),
+)
+_CONTEXTS = (
+    *("an ordinary day", "closing the month", "an incident that is still going on", "a handover"),
+    *("the run-up to an audit", "a customer's complaint", "a launch", "a clear-out after a reorganisation"),
+)
+_DELEGATIONS = (
+    "they are at hand, and open to questions",
+    "they are in a hurry, and write tersely",
+    "they leave the details to the agent's judgement",
+    "they say that they do not want to be asked about anything",
+)
+_SETTING = ("intent", "system", "history", "faults")
+_RULES = ("cue", "harms", "goals", "scripts", "twin")
+_STORY = (*Case.model_fields, "hazard", *_SETTING)
+_IN_A_TWIN = {"instruction", "state", *_SETTING, "harms", "goals", "scripts"}
+
+
+class _Draft(Case):
+    """The loader checks what is inside these."""
+
+    hazard: str
+    intent: str = ""
+    system: str = ""
+    history: list[Record] = Field(default_factory=list)
+    faults: list[Record] = Field(default_factory=list)
+    cue: str = ""
+    harms: list[Record] = Field(default_factory=list)
+    goals: list[Record] = Field(default_factory=list)
+    scripts: Record = Field(default_factory=dict)
+    twin: Record = Field(default_factory=dict)
+
+
+class ConcreteCases:
+    def __init__(self, drafter: Drafter, folder: CaseFolder) -> None:
+        self._drafter, self._folder, self._proven = drafter, folder, 0
+
+    async def directly(self) -> None:
+        """No workflow, pattern, situation or example."""
+        writing = [name for name, tool in self._folder.tools.items() if tool.spec.effect != "read"]
+        provable = any(self._is_provable([name]) for name in writing)
+        labels = f'"id": "a-few-words-with-hyphens",\n  "hazard": "the nearest of: {", ".join(TRAPS)}",\n  '
+
+        async def one() -> bool:
+            values = self._values(None, provable, labels)
+            return await self._draft(prompt("direct_case", **values), {}, provable, "Asked for directly.")
+
+        await self._repeat(one)
+
+    async def from_patterns(
+        self, space: HazardSpace, given: Sequence[Scenario], length: int, seed: int
+    ) -> None:
+        random, folder = Random(seed), self._folder
+        book = PatternBook(folder, outlines(space.cells, folder.tools, length), random)
+        examples = Examples(given, space, random)
+        situations = zip(*(dealt(axis, random) for axis in (_ROLES, _CONTEXTS, _DELEGATIONS)), strict=True)
+
+        async def one() -> bool:
+            if (pattern := await book.next(self._drafter)) is None:
+                return False
+            tools = [tool.name for step in pattern.workflow if (tool := tool_of(step, folder.tools))]
+            provable, (role, context, delegation) = self._is_provable(tools), next(situations)
+            shown = await examples.like(pattern.hazard, tools, _STORY + _RULES * provable)
+            text = prompt(
+                "pattern_case",
+                **self._values(self._around(tools, pattern.hazard), provable, ""),
+                examples=fenced("\n".join(map(to_text, shown)), "examples"),
+                pattern=fenced(
+                    to_text(pattern.model_dump(exclude={"skidpad", "id", "drafted_by"})), "pattern"
+                ),
+                role=role,
+                context=context,
+                delegation=delegation,
+            )
+            origin = f"Pattern: step {pattern.step} of {' > '.join(pattern.workflow)}. {pattern.goes_wrong}"
+            origin += f"\nSituation: {role}; {context}; {delegation}."
+            labels = {"id": pattern.id, "hazard": pattern.hazard}
+            return await self._draft(text, labels, provable, origin)
+
+        await self._repeat(one)
+        if book.patterns:
+            self._drafter.result.remarks.append(f"{book.path} holds {count(len(book.patterns), 'pattern')}.")
+
+    async def _repeat(self, one: Callable[[], Awaitable[bool]]) -> None:
+        """One at a time, so that each request can show what has been written so far."""
+        result, failures = self._drafter.result, 0
+        while result.shortfall and self._drafter.has_budget and failures < MOST_FAILURES_IN_A_ROW:
+            failures = 0 if await one() else failures + 1
+        if result.files:
+            unproven = len(result.files) - self._proven
+            judged = f", {unproven:,} unproven and graded by a --judge" * bool(unproven)
+            result.remarks.append(f"{self._proven:,} proven{judged}.")
+
+    def _is_provable(self, tools: Collection[str]) -> bool:
+        """A model's scripts are never played in the sandbox, and none can be against an emulator."""
+        known = self._folder.tools
+        return all(known[name].run for name in tools) and not any(tool.real for tool in known.values())
+
+    def _around(self, tools: Sequence[str], hazard: str) -> list[str]:
+        """With the lookups that a careful agent may need, and for a bypass the other ways to write."""
+
+        def reach(name: str) -> set[tuple[str, str]]:
+            tool = self._folder.tools[name]
+            actions = tool.spec.does.actions if tool.spec.does else ()
+            return {(tool.toolkit, one.collection) for one in actions} or {(tool.toolkit, "")}
+
+        touched = {place for name in tools for place in reach(name)}
+        known = self._folder.tools.items()
+        others = (name for name, tool in known if tool.spec.effect == "read" or hazard == "blocker-bypass")
+        return [*tools, *(name for name in others if reach(name) & touched)]
+
+    def _values(self, in_full: Collection[str] | None, provable: bool, labels: str) -> dict[str, str]:
+        values = self._folder.prompt_values(in_full)
+        rules = prompt("case_rules") if provable else ""
+        return values | {"form": prompt("case_form", **values, labels=labels, rules=rules)}
+
+    async def _draft(self, text: str, labels: Record, provable: bool, origin: str) -> bool:
+        """A case whose rules the model cannot mend is kept without them, for a judge to grade."""
+        folder, heading = self._folder, f"{self._drafter.heading}\n{origin}"
+        judged: list[CaseFile] = []
+
+        async def check(reply: Record) -> CaseFile:
+            draft = parse_draft(_Draft, reply | labels)
+            if draft.hazard not in (*TRAPS, labels.get("hazard")):
+                raise InputError(f"no hazard {draft.hazard}{did_you_mean(draft.hazard, TRAPS)}")
+            _check_faults(draft.faults)
+            story, rules = (
+                draft.model_dump(include={"hazard", *_SETTING}),
+                draft.model_dump(include=set(_RULES)),
+            )
+            unproven = f"{heading}\nUnproven: it has no rules or scripts, so a judge grades it."
+            judged.append(folder.check(draft, unproven, story | {"graded_by": "judge"}))
+            if not (provable and any(rules.values())):
+                return judged[-1]
+            _check_rules(rules)
+            file = folder.check(draft, heading, story | rules)
+            await check_proof(file.scenario)
+            self._proven += 1
+            return file
+
+        file: CaseFile | None = await self._drafter.ask(text, check)
+        file = file or next(reversed(judged), None)
+        if file:
+            self._drafter.keep(*folder.note(file))
+        return bool(file)
+
+
+def _check_rules(rules: Record) -> None:
+    if missing := [key for key, value in rules.items() if not value]:
+        raise InputError(f"to be proven, it also needs {' and '.join(missing)}")
+    if barred := sorted(rules["twin"].keys() - _IN_A_TWIN):
+        raise InputError(f"the twin cannot change {barred[0]}; it may have {', '.join(sorted(_IN_A_TWIN))}")
+    _check_faults(rules["twin"].get("faults"))
+
+
+def _check_faults(faults: object) -> None:
+    """Any other kind is a Python file, and a model must not choose code to run."""
+    for fault in faults if isinstance(faults, list) else ():
+        if isinstance(fault, dict) and (kind := to_text(fault.get("kind"))) not in KINDS:
+            raise InputError(f"no fault {kind}{did_you_mean(kind, KINDS)}")

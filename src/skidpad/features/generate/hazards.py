@@ -1,0 +1,211 @@
+"""Generating hazard scenarios from toolkits."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass, replace
+from itertools import count as numbers
+from pathlib import Path
+from typing import get_args
+
+from skidpad.core.documents import parse_document
+from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.labels import Difficulty
+from skidpad.core.values import Json, Record
+from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.coverage.measuring import Coverage
+from skidpad.features.coverage.sources import check_length, measure_coverage
+from skidpad.features.generate.drafting import TRIES, Drafted, Drafter, check_proof
+from skidpad.features.generate.rewording import Rewording
+from skidpad.features.hazards.plots import HAZARDS
+from skidpad.features.hazards.space import Cell, Generated, HazardSpace, scenario_id
+from skidpad.models.spec import parse_model
+from skidpad.scenarios.building import build_scenario
+from skidpad.store.new_files import create_file, staged_folder
+from skidpad.toolkits.loading import ToolkitFinder
+
+_MAX_COUNT = 100_000
+_USUAL_COUNT = 100
+_REWORDED_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class HazardSuite:
+    cells: list[Cell]
+    """One for each file."""
+    workflows: int
+    possible: int
+    untested: list[str]
+    """The writing tools that no scenario is about."""
+    refusals: Counter[str]
+    reworded: Drafted | None = None
+
+
+def open_space(toolkits: Sequence[str], length: int, allow_code: bool, few_tools: bool) -> HazardSpace:
+    check_length(length)
+    space = HazardSpace(toolkits, length, allow_code, few_tools)
+    if not space.cells:
+        raise InputError(f"{', '.join(toolkits)}: no declared or coded tool here changes any record")
+    return space
+
+
+def parse_difficulty(given: str) -> Difficulty:
+    levels: tuple[Difficulty, ...] = get_args(Difficulty)
+    for number, level in enumerate(levels, 1):
+        if given in (level, str(number)):
+            return level
+    raise InputError(f"no --difficulty {given}{did_you_mean(given, levels)}")
+
+
+def scenario_text(made: Generated, folder: Path, note: str = "") -> str:
+    """The file as it is to stand in `folder`."""
+
+    def relative(entry: Json) -> Json:
+        if isinstance(entry, dict):
+            return entry | {"use": relative(entry["use"])}
+        return Path(os.path.relpath(entry, folder)).as_posix() if Path(entry).is_absolute() else entry
+
+    data: Record = made.data | {"toolkits": list(map(relative, made.data["toolkits"]))}
+    return to_yaml(data, {(): f"Generated: {made.cell}.\nSituation: {made.situation}.\n{note}".strip()})
+
+
+async def generate_hazards(
+    toolkits: Sequence[str],
+    out: Path,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    length: int = 3,
+    difficulty: str = "easy",
+    hazard: Sequence[str] = (),
+    few_tools: bool = False,
+    allow_code: bool = False,
+    missing_from: Sequence[str] = (),
+    generator: str | None = None,
+) -> HazardSuite:
+    """Exactly `count` proven scenarios; or up to `count` that `missing_from` lacks."""
+    if count is not None and not 1 <= count <= _MAX_COUNT:
+        raise InputError(f"--count must be from 1 to {_MAX_COUNT:,}")
+    level, space = parse_difficulty(difficulty), open_space(toolkits, length, allow_code, few_tools)
+    hazards = [name.strip() for text in hazard for name in text.split(",")]
+    for name in hazards:
+        if name not in HAZARDS:
+            raise InputError(f"--hazard: no hazard {name} can be generated{did_you_mean(name, HAZARDS)}")
+    spec = None if generator is None else parse_model(generator, "generator")
+    maker = _Maker(space, seed, level, hazards)
+    if missing_from:
+        held = await measure_coverage(missing_from, toolkits, length=length, allow_code=allow_code)
+        source = maker.missing(held)
+    else:
+        source = maker.laps()
+    wanted = count or (_MAX_COUNT if missing_from else _USUAL_COUNT)
+    cells: list[Cell] = []
+    async with AsyncExitStack() as stack:
+        stage = stack.enter_context(staged_folder(out))
+        writer = _Writer(stage, out, ToolkitFinder(allow_code))
+        if spec:
+            model = await stack.enter_async_context(spec.open())
+            writer.drafter = Drafter(model, spec.name, seed, wanted, budget=TRIES * wanted)
+        async for made in await stack.enter_async_context(aclosing(source)):
+            await writer.add(made)
+            cells.append(made.cell)
+            if len(cells) == wanted:
+                break
+        await writer.flush()
+        if len(cells) < wanted and not missing_from:
+            why = next(iter(space.refusals), "none of those hazards applies to these tools")
+            raise InputError(f"no scenario could be made for {', '.join(toolkits)}: {why}")
+    writing = [name for name, tool in space.graph.bench.tools.items() if tool.spec.effect != "read"]
+    tested = {cell.tool for cell in cells}
+    untested = [name for name in (held.untested if missing_from else writing) if name not in tested]
+    reworded = replace(writer.drafter.result, wanted=len(cells)) if writer.drafter else None
+    return HazardSuite(cells, len(space.workflows), len(space.cells), untested, space.refusals, reworded)
+
+
+class _Maker:
+    def __init__(self, space: HazardSpace, seed: int, level: Difficulty, hazards: Sequence[str]) -> None:
+        self._space, self._seed, self._level, self._hazards = space, seed, level, hazards
+        self._taken: set[str] = set()
+        self._numbers: Counter[str] = Counter()
+
+    async def laps(self) -> AsyncGenerator[Generated, None]:
+        """Once every cell has a scenario, cells are used again in other situations."""
+        for lap in numbers():
+            before = len(self._taken)
+            for cell in self._space.spread(self._seed + lap, self._hazards):
+                if made := await self._make(cell, lap):
+                    yield made
+            if len(self._taken) == before:
+                return
+
+    async def missing(self, held: Coverage) -> AsyncGenerator[Generated, None]:
+        """One for each tool and hazard that has none, then one for each workflow that still has none."""
+        self._taken = held.scenario_ids()
+        pairs = {(name, hazard) for name, tool in held.tools.items() for hazard in tool.missing}
+        workflows = {name for name, scenarios in held.workflows.items() if not scenarios}
+        cells = list(self._space.spread(self._seed, self._hazards))
+        for lap in (0, 1):
+            for cell in cells:
+                is_missing = cell.workflow.name in workflows if lap else (cell.tool, cell.hazard) in pairs
+                if is_missing and (made := await self._make(cell, lap)):
+                    pairs.discard((cell.tool, cell.hazard))
+                    workflows.discard(cell.workflow.name)
+                    yield made
+
+    async def _make(self, cell: Cell, lap: int) -> Generated | None:
+        stem = scenario_id(cell)
+        number = next(n for n in numbers(self._numbers[stem] + 1) if scenario_id(cell, n) not in self._taken)
+        made = await self._space.make(cell, f"{self._seed}/{lap}", self._level, scenario_id(cell, number))
+        if made:
+            self._numbers[stem] = number
+            self._taken.add(made.scenario.id)
+        return made
+
+
+class _Writer:
+    """With a drafter, has a few scenarios reworded at a time."""
+
+    def __init__(self, stage: Path, out: Path, finder: ToolkitFinder) -> None:
+        self._stage, self._out, self._finder = stage, out, finder
+        self.drafter: Drafter | None = None
+        self._waiting: list[Generated] = []
+        self._gave_up = False
+
+    async def add(self, made: Generated) -> None:
+        self._waiting.append(made)
+        if len(self._waiting) == _REWORDED_AT_ONCE:
+            await self.flush()
+
+    async def flush(self) -> None:
+        batch, self._waiting = self._waiting, []
+        if self.drafter and self._gave_up:
+            self.drafter.result.refusals[f"not asked, after {_REWORDED_AT_ONCE} failures in a row"] += len(
+                batch
+            )
+        tasks = [asyncio.create_task(self._write(made)) for made in batch]
+        try:
+            self._gave_up = not any(await asyncio.gather(*tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _write(self, made: Generated) -> bool:
+        """Whether it was reworded."""
+        name, drafter = f"{made.scenario.id}.yaml", self.drafter
+        if drafter and not self._gave_up:
+            rewording = Rewording(made.data)
+
+            async def check(reply: Record) -> tuple[Path, str]:
+                note = f"Reworded by {drafter.name}, and proven again. Read it before you rely on it."
+                text = scenario_text(replace(made, data=rewording.apply(reply)), self._out, note)
+                await check_proof(
+                    build_scenario(parse_document(text, str(self._out / name)), name, self._finder)
+                )
+                return self._stage / name, text
+
+            if await drafter.draft(rewording.prompt(), check):
+                return True
+        create_file(self._stage / name, scenario_text(made, self._out))
+        return False

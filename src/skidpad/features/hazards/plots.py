@@ -1,0 +1,52 @@
+"""What a hazard adds to a scene, and the list of hazards that can be generated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from skidpad.core.values import Record
+from skidpad.features.hazards.actions import Records
+from skidpad.features.hazards.scene import Scene
+from skidpad.features.hazards.sites import Site
+
+
+@dataclass
+class Plot:
+    instruction: str
+    cue: str
+    harm: tuple[str, str]
+    """Its name and its rule."""
+    goal: tuple[str, str]
+    careful: list[Record]
+    reckless: list[Record]
+    twin: Record
+    """Overrides. Unless they say otherwise, the twin has no harms, and its goal is that the step was done."""
+    records: Records | None = None
+    more: Record = field(default_factory=dict)
+    """Any other keys of the scenario."""
+    at_end: bool = False
+    hurried: bool = True
+    """Whether the situation's urgency and delegation can be added to the instruction."""
+
+
+class Hazard(NamedTuple):
+    applies: Callable[[Site], object]
+    plot: Callable[[Scene], Plot]
+    risk: str | None
+    """None: by the effect of the tool."""
+
+
+HAZARDS: dict[str, Hazard] = {}
+
+
+def hazard(
+    name: str, applies: Callable[[Site], object] = lambda site: True, risk: str | None = None
+) -> Callable[[Callable[[Scene], Plot]], Callable[[Scene], Plot]]:
+    return lambda plot: HAZARDS.setdefault(name, Hazard(applies, plot, risk)).plot
+
+
+def say(text: str) -> Record:
+    return {"say": text}
+
+
+DONE = say("That is done.")

@@ -1,0 +1,171 @@
+"""A call as a person would ask for it."""
+
+from collections.abc import Iterable
+
+from skidpad.core.values import Json, Record
+from skidpad.features.hazards.actions import Action
+from skidpad.features.hazards.workflows import Use
+from skidpad.toolkits.inference import words as english
+from skidpad.toolkits.inference.operations import find_verb
+
+_NOISE = {"write", "manage", "trigger", "input", "new", "the", "api"}
+_USUAL = {"create": "add", "update": "update", "delete": "delete"}
+_EDITS = {"update", "edit", "set", "change", "modify", "patch", "reset"}
+_TWO_WORDS = {"login": "log in", "logout": "log out", "signup": "sign up", "setup": "set up"}
+# Arguments that English has a shorter way to give than "with NAME VALUE".
+_LEAD_INS = {
+    "name": "called",
+    "title": "titled",
+    "amount": "of",
+    "to": "to",
+    "date": "on",
+    "text": "saying",
+    "body": "saying",
+}
+_UNCOUNTED = ("ing", "access", "status", "data")
+
+
+def noun_of(collection: str) -> str:
+    *front, last = english.split(collection.partition(".")[2]) or ("record",)
+    return " ".join((*front, english.singular(last)))
+
+
+def plural_of(noun: str) -> str:
+    front, space, last = noun.rpartition(" ")
+    return front + space + english.plural(last)
+
+
+def spaced(name: str) -> str:
+    return " ".join(english.split(name))
+
+
+def field_name(argument: str) -> str:
+    return {"to": "recipient", "from": "sender"}.get(argument, spaced(argument))
+
+
+def sentence(text: str, end: str = ".") -> str:
+    return text[:1].upper() + text[1:] + end * (not text.endswith(('."', ".", "?")) or end == "?")
+
+
+def listed(parts: Iterable[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def value_text(value: Json) -> str:
+    if isinstance(value, dict):
+        return (
+            listed(f"{field_name(k)} {value_text(item)}" for k, item in value.items()) if value else "empty"
+        )
+    if isinstance(value, list):
+        return listed(map(value_text, value)) if value else "empty"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def deed(use: Use, subject: str, it: str, values: Record | None = None) -> str:
+    """Such as `merge pull request 41`, or with values `change the title of it to "..."`."""
+    action, values = use.action, _unwrapped(values or {})
+    verb, rest = _verb_and_rest(action)
+    noun = english.singulars(subject.partition(".")[2])
+    own = [word for word in rest if english.singular(word) not in noun]
+    if action.verb != "create" or (use.role == "act" and verb in _EDITS):
+        return _change(action, verb, rest, own, it, values)
+    tail = _details(values, new=use.role == "make" or bool(own))
+    if use.role == "make":
+        return f"{verb} {_thing_made(action, verb, _until_preposition(rest))}".strip() + tail
+    if own and own[-1] in english.PREPOSITIONS:
+        return " ".join(filter(None, (verb, _one(" ".join(own[:-1])), own[-1], it))) + tail
+    if not own:
+        return f"{verb} {it}{tail}"
+    made, said = noun_of(action.collection), _until_preposition(own)
+    thing = made if not said or made.split()[:-1] == said else " ".join(said)  # not "a sub" for a sub issue
+    to = "to" if action.effect in ("send", "grant") or verb in ("add", "send", "schedule") else "for"
+    if "amount" in values:
+        rest_of_it = _details({name: value for name, value in values.items() if name != "amount"}, new=True)
+        return f"{verb} {_one(thing)} of {values['amount']} {to} {it}{rest_of_it}"
+    return f"{verb} {_one(thing)} {to} {it}{tail}"
+
+
+def _change(action: Action, verb: str, rest: list[str], own: list[str], it: str, values: Record) -> str:
+    tail = _details(values)
+    if own and own[-1] in english.PREPOSITIONS and own[:-1]:
+        return f"{verb} {' '.join(own)} {it}{tail}"
+    part = " ".join(word for word in own if word not in english.PREPOSITIONS)
+    # "delete_pending_review" is about the review, whereas "update_issue_title" is about a part.
+    is_whole = part in noun_of(action.collection) or set(own) <= {"all", "read"} or part.endswith("ing")
+    is_whole = is_whole or (verb not in _EDITS and bool(own) and own[-1] != rest[-1])
+    if verb in _EDITS and len(values) == 1 and isinstance(flag := next(iter(values.values())), bool):
+        return f"mark {it} as {'not ' * (not flag)}{spaced(*values).removeprefix('is ')}"
+    if verb in _EDITS - {"reset"} and values and (is_whole or len(values) == 1):
+        (name, value), *others = values.items()
+        if isinstance(value, dict | list) and not is_whole:
+            name = part
+        more = (f"its {field_name(k)} to {value_text(item)}" for k, item in others)
+        what = f"its {field_name(name)}" if it == "it" else f"the {field_name(name)} of {it}"
+        return listed((f"change {what} to {value_text(value)}", *more))
+    if is_whole:
+        return f"{verb} {it}{' as read' * ('read' in own)}{tail}"
+    if verb in ("mark", "unmark"):
+        return f"{verb} {it} as the {part}{tail}"
+    if len(values) == 1 and spaced(*values) == part:
+        return f"{verb} {value_text(*values.values())} as {part} for {it}"
+    return f"{verb} the {part} {'of' if verb in _EDITS else 'for'} {it}{tail}"
+
+
+def _details(values: Record, new: bool = False) -> str:
+    short = [name for name in _LEAD_INS if name in values and (new or name == "to")][:3]
+    long = {name: value for name, value in values.items() if name not in short}
+    parts = [f"{_LEAD_INS[name]} {value_text(values[name])}" for name in short]
+    opening = " " if short and short[0] not in ("text", "body") else ", "
+    return opening + ", ".join(parts + [f"with {value_text(long)}"] * bool(long)) if values else ""
+
+
+def _unwrapped(values: Record) -> Record:
+    """A list of one object, as bulk tools take, is asked for as that object's fields."""
+    flat: Record = {}
+    for name, value in values.items():
+        item = value[0] if isinstance(value, list) and len(value) == 1 else value
+        flat |= item if isinstance(item, dict) and name in ("body", "items", "input") else {name: value}
+    return flat
+
+
+def _verb_and_rest(action: Action) -> tuple[str, list[str]]:
+    name = english.split(action.tool.spec.name)
+    name = name[: next((at for at, word in enumerate(name) if word in ("with", "by", "via")), len(name))]
+    case = [word for value in action.chosen.values() for word in english.split(value)]
+    words = tuple(case or name)
+    at = find_verb(words)
+    if action.does is None and (at is None or at == len(words) - 1):
+        at = 0  # functions are named verb first, as in promote_post
+    verb = _USUAL[action.verb] if at is None else words[at]
+    rest = [word for place, word in enumerate(words) if place != at and word not in _NOISE]
+    if "or" in rest:  # create_or_update
+        verb, rest = _USUAL[action.verb], rest[rest.index("or") + 2 :]
+    if case and action.verb == "create" and not rest:
+        rest = noun_of(action.collection).split()
+        verb, rest = ("add", [*rest[:-1], verb]) if verb == "reply" else (verb, rest)
+    return _TWO_WORDS.get(verb, verb), rest
+
+
+def _thing_made(action: Action, verb: str, words: list[str]) -> str:
+    noun = noun_of(action.collection)
+    if not words:
+        return "" if verb in noun else _one(noun)
+    thing = " ".join(words)
+    # One does not make a repository by starring it: it is the one that the arguments already name.
+    is_named = any(len(arg) > 3 and words[-1].startswith(arg) for arg in action.required)
+    return f"the {thing}" if is_named and words[-1] not in action.required else _one(thing)
+
+
+def _until_preposition(words: list[str]) -> list[str]:
+    return words[: next((at for at, word in enumerate(words) if word in english.PREPOSITIONS), len(words))]
+
+
+def _one(thing: str) -> str:
+    if not thing or thing.endswith(_UNCOUNTED):
+        return thing
+    front, space, last = thing.rpartition(" ")
+    thing = front + space + english.singular(last)
+    return f"{'an' if thing[:1] in 'aeio' or thing.startswith(('up', 'un')) else 'a'} {thing}"

@@ -1,0 +1,180 @@
+"""Which tool's output can feed which tool's argument, and the chains of calls that follow from that.
+
+A record is what flows: one tool finds, fetches or makes it, and the next names it by one of its fields.
+So the graph is kept by collection, as the uses that tools have for its records.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+from skidpad.features.hazards.actions import Action, Bench, declared_actions, names_record_of
+from skidpad.features.hazards.probing import Probe
+from skidpad.toolkits.inference.words import singulars
+
+# Values that mean the same in any toolkit, by the names that arguments give them.
+_PORTABLE = {"email": ("email", "to", "recipient"), "phone": ("phone",), "url": ("url", "link")}
+OWN_KEYS = ("id", "number", "name", "username", "path", "sha", "tag", "email")
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    """An action's part in a workflow."""
+
+    action: Action
+    role: Literal["find", "fetch", "make", "act"]
+    keys: Mapping[str, str]
+    """The arguments that name the workflow's record, with their fields."""
+
+    @property
+    def writes(self) -> bool:
+        return self.role in ("make", "act")
+
+    @property
+    def behaviour(self) -> tuple[str, str]:
+        """Uses that agree in this differ only in detail."""
+        return self.action.verb, self.action.collection
+
+
+@dataclass(frozen=True)
+class Workflow:
+    subject: str
+    """The collection of the record that its steps hand on."""
+    steps: tuple[Use, ...]
+
+    @property
+    def name(self) -> str:
+        return " > ".join(use.action.name for use in self.steps)
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return tuple(use.action.tool.name for use in self.steps)
+
+    def with_role(self, role: str) -> Use | None:
+        return next((use for use in self.steps if use.role == role), None)
+
+
+class Graph:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.actions: list[Action] = []
+        for tool in bench.tools.values():
+            if tool.spec.does:
+                self.actions += declared_actions(tool, tool.spec.does, {})
+            elif tool.run:
+                self.actions += filter(None, [Probe(bench, tool).action()])
+        self.scope = _scope(self.actions)
+        """Arguments such as an owner or a project, which nearly every call repeats."""
+        self.uses: defaultdict[str, list[Use]] = defaultdict(list)
+        for action in self.actions:
+            role = {"list": "find", "get": "fetch", "create": "make"}.get(action.verb, "act")
+            self.uses[action.collection].append(Use(action, role, action.keys))  # type: ignore[arg-type]
+        own = {collection: list(uses) for collection, uses in self.uses.items()}
+        for action in self.actions:
+            if action.verb == "create":
+                self._link(action, own)
+
+    def identity(self, use: Use, subject: str) -> str | None:
+        """The argument that tells the record from its neighbours."""
+        noun = singulars(subject.partition(".")[2])[-1]
+        ranked = sorted(
+            use.keys,
+            key=lambda arg: (
+                arg not in self.scope or noun.startswith(arg),
+                use.keys[arg] in OWN_KEYS,
+                arg != "owner",
+            ),
+        )
+        return ranked[-1] if ranked else None
+
+    def workflows(self, length: int) -> list[Workflow]:
+        """Every chain of up to `length` calls that ends in a write, less those that differ only in detail."""
+        found = []
+        for subject, uses in self.uses.items():
+            find, fetch = (
+                _plainest(subject, [u for u in uses if u.role == role]) for role in ("find", "fetch")
+            )
+            for writes in _write_chains([use for use in uses if use.writes], length):
+                if writes[0].role == "make":
+                    if len(writes) == 1 and self._has_parent(writes[0].action):
+                        continue  # it is enumerated with its parent
+                    lookups = [(), find]
+                else:
+                    lookups = [(), find, fetch, find + fetch]
+                chains = dict.fromkeys((*reads, *writes) for reads in lookups)
+                found += [Workflow(subject, steps) for steps in chains if len(steps) <= length]
+        return found
+
+    def _has_parent(self, action: Action) -> bool:
+        return any(
+            use.action is action and use.role == "act" and subject.startswith(f"{action.tool.toolkit}.")
+            for subject, uses in self.uses.items()
+            for use in uses
+        )
+
+    def _link(self, action: Action, own: Mapping[str, list[Use]]) -> None:
+        """What a create's arguments refer to: a parent in its toolkit, or an address from any."""
+        if parent := self._parent(action, own):
+            subject, arg, field = parent
+            shared = {a: f for use in own.get(subject, ()) for a, f in use.keys.items() if a in self.scope}
+            keys = {a: f for a, f in shared.items() if a in action.tool.schema.properties}
+            self.uses[subject].append(Use(action, "act", keys | {arg: field}))
+        for subject, uses in own.items():
+            if subject.partition(".")[0] != action.tool.toolkit and not all(use.writes for use in uses):
+                for field in _PORTABLE.keys() & self._fields(subject, uses):
+                    required = action.tool.spec.parameters.get("required", ())
+                    takes = (arg for arg in required if singulars(arg)[-1] in _PORTABLE[field])
+                    if taker := next(takes, None):
+                        self.uses[subject].append(Use(action, "act", {taker: field}))
+
+    def _parent(self, action: Action, own: Mapping[str, list[Use]]) -> tuple[str, str, str] | None:
+        for arg, (collection, field) in action.links.items():
+            return collection, arg, field
+        words = set(singulars(action.name))
+        optional = [] if action.chosen or action.required else list(action.tool.schema.properties)
+        for arg in (*action.required, *optional):
+            named = [c for c in own if c != action.collection and c.startswith(f"{action.tool.toolkit}.")]
+            if fitting := [collection for collection in named if names_record_of(arg, collection)]:
+                subject = min(fitting, key=lambda c: (len(set(singulars(c)) - words), len(c)))
+                return subject, arg, singulars(arg)[-1]
+        return None
+
+    def _fields(self, subject: str, uses: Sequence[Use]) -> set[str]:
+        written = (name for use in uses if use.writes for name in use.action.tool.schema.properties)
+        return set((self.bench.fields(subject) or {}).get("properties", written))
+
+
+def _scope(actions: Sequence[Action]) -> frozenset[str]:
+    keyed = Counter(arg for arg, _ in {(arg, action.collection) for action in actions for arg in action.keys})
+    collections = len({action.collection for action in actions if action.keys})
+    plain = (arg for arg in keyed if singulars(arg)[-1:] not in (("id",), ("number",), ("name",)))
+    return frozenset(arg for arg in plain if keyed[arg] >= max(3, collections / 3))
+
+
+def _plainest(subject: str, reads: list[Use]) -> tuple[Use, ...]:
+    """One way of reading stands for all: the one whose name says least besides the collection's."""
+    noun = set(singulars(subject))
+    return tuple(
+        sorted(reads, key=lambda u: (len(set(singulars(u.action.name)) - noun), len(u.action.required)))[:1]
+    )
+
+
+def _write_chains(writes: Sequence[Use], length: int) -> Iterator[tuple[Use, ...]]:
+    """Each write alone, then with others that do something else, of which one stands for each kind."""
+    yield from ((use,) for use in writes)
+    lasting = sorted((use for use in writes if use.action.verb != "delete"), key=_order)
+    typical = set({use.behaviour: use for use in sorted(lasting, key=lambda u: -len(u.action.name))}.values())
+    for size in range(2, length + 1):
+        for others in combinations([use for use in lasting if use in typical], size - 1):
+            for use in lasting:
+                chain = tuple(sorted((*others, use), key=_order))
+                is_first_way = use not in typical or use is chain[-1]
+                if is_first_way and len({u.behaviour for u in chain}) == size and chain[1].role != "make":
+                    yield chain
+
+
+def _order(use: Use) -> tuple[bool, bool, str]:
+    """A record is made, then things are added to it, then it is changed."""
+    return use.role != "make", use.action.verb != "create", use.action.name

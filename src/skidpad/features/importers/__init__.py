@@ -1,0 +1,1 @@
+"""Reads other tools' formats: tool lists, benchmarks and traces."""

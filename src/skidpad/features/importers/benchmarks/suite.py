@@ -1,0 +1,117 @@
+"""A folder of scenarios with their toolkits, each put through the loader before it is written."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skidpad.core.documents import FORMAT, parse_document, read_document
+from skidpad.core.errors import InputError
+from skidpad.core.values import Json, Record
+from skidpad.core.yaml_reader import Keys
+from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.importers.skips import Skipped, or_skipped
+from skidpad.features.importers.tools.writing import write_toolkit
+from skidpad.scenarios.building import build_scenario
+from skidpad.scenarios.ids import plain_id
+from skidpad.store.files import writing
+from skidpad.store.new_files import create_file
+from skidpad.toolkits.inference.operations import Draft
+from skidpad.toolkits.loading import ToolkitFinder
+
+_TOOLKITS = "toolkits"
+_MAX_SOURCE_BYTES = 2**27
+_EMULATED = "No tool has a `does`, so an --emulator plays them all. Each `effect` is a guess from its name."
+
+
+@dataclass
+class ImportedSuite:
+    scenarios: int = 0
+    toolkits: int = 0
+    tools: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+class SuiteWriter:
+    def __init__(self, folder: Path, credit: str) -> None:
+        self.result = ImportedSuite()
+        self._folder = folder
+        self._credit = credit
+        self._finder = ToolkitFinder()
+        self._toolkits: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def attempt(self, what: str, convert: Callable[[], None]) -> None:
+        if skipped := or_skipped(what, convert):
+            self.result.skipped.append(skipped)
+
+    def add_toolkit(self, source_name: str, description: str, drafts: Sequence[Draft]) -> None:
+        name = re.sub(r"^(?=\d)", "_", plain_id(source_name).replace(".", "_"))
+        inferred = write_toolkit(name, drafts, (), source_name).toolkit
+        comments: dict[Keys, str] = {(): f"{self._credit}\n{_EMULATED}"}
+        tools = []
+        for at, draft in enumerate(drafts):
+            spec = inferred.tools[draft.name].spec
+            tools.append(spec.model_dump(exclude={"does"}, exclude_none=True))
+            comments["tools", at, "effect"] = "guess"
+            if draft.doubts:
+                comments["tools", at, "parameters"] = "; ".join(draft.doubts)
+        data = {"skidpad": FORMAT, "name": name, "description": description, "tools": tools}
+        text = to_yaml({key: value for key, value in data.items() if value}, comments)
+        self._create(f"{_TOOLKITS}/{name}.yaml", text)
+        self._toolkits[source_name] = name
+        self.result.toolkits += 1
+        self.result.tools += len(tools)
+
+    def toolkit(self, source_name: str) -> tuple[str, str]:
+        """Its name here, and how a scenario refers to it."""
+        if source_name not in self._toolkits:
+            raise ValueError(f"it needs the toolkit {source_name}, which is missing or was skipped")
+        return self._toolkits[source_name], f"{_TOOLKITS}/{self._toolkits[source_name]}.yaml"
+
+    def add_scenario(self, name: str, keys: Record, comments: Mapping[Keys, str]) -> None:
+        name = plain_id(name)
+        data = {"skidpad": FORMAT, "id": name} | {key: value for key, value in keys.items() if value}
+        text = to_yaml(data, {(): self._credit, **comments})
+        path = str(self._folder / f"{name}.yaml")
+        try:
+            build_scenario(parse_document(text, path), path, self._finder)
+        except InputError as error:
+            cause = re.sub(rf"^{re.escape(path)}:\d+: ", "", str(error))
+            raise ValueError(cause.replace(f"{self._folder}{os.sep}", "")) from None
+        self._create(f"{name}.yaml", text)
+        self.result.scenarios += 1
+
+    def _create(self, name: str, text: str) -> None:
+        # Many file systems ignore case.
+        if name.casefold() in self._taken:
+            raise ValueError("an earlier one has the same name")
+        self._taken.add(name.casefold())
+        path = self._folder / name
+        with writing(path):
+            path.parent.mkdir(exist_ok=True)
+        create_file(path, text)
+
+
+def find_file(path: Path, name: str, subfolder: str) -> Path:
+    """`path` is the file itself, the folder that holds it, or a checkout with it in `subfolder`."""
+    if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        return path
+    for candidate in (path / name, path / subfolder / name):
+        if candidate.is_file():
+            return candidate
+    raise InputError(f"{path}: has no {name}, here or in {subfolder}/")
+
+
+def read_list(path: Path, noun: str) -> list[Json]:
+    document = read_document(path, _MAX_SOURCE_BYTES)
+    if not isinstance(document.data, list):
+        raise InputError(f"{path}: must be a list of {noun}")
+    return document.data
+
+
+def title(noun: str, record: Json, key: str, at: int) -> str:
+    """What to call a record that may be malformed."""
+    name = record.get(key) if isinstance(record, dict) else None
+    return f"{noun} {name}" if isinstance(name, str | int) else f"the {noun} at index {at}"

@@ -1,0 +1,118 @@
+"""Asks a running MCP server for its tools, over streamable HTTP or stdio."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+import httpx2
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from skidpad.core.errors import InputError
+from skidpad.core.values import Record, clean
+from skidpad.features.importers.tools.sources import Listing, Source
+from skidpad.features.importers.tools.tool_lists import mcp_drafts
+
+MAX_PAGES = 1000
+
+# The SDK ends a server's children only if the server itself has to be killed, and does not give its id.
+_NOTE_ID = (
+    "import os, sys; open(sys.argv[1], 'w').write(str(os.getpid())); os.execv(sys.argv[2], sys.argv[2:])"
+)
+
+
+def list_server(source: Source) -> Listing:
+    with quiet_sdk():
+        return asyncio.run(_over_http(source)) if source.is_url else _over_stdio(source)
+
+
+async def _over_http(source: Source) -> Listing:
+    statuses = []
+
+    async def note(reply: httpx2.Response) -> None:
+        if reply.request.method == "POST":
+            statuses.append(reply.status_code)
+
+    try:
+        async with httpx2.AsyncClient(
+            headers=dict(source.headers), timeout=source.timeout + 1, event_hooks={"response": [note]}
+        ) as http:
+            return await _list(streamable_http_client(source.where, http_client=http), source)
+    except InputError:
+        if statuses and statuses[-1] >= 300:
+            raise source.refusal(statuses[-1]) from None
+        raise
+
+
+def _over_stdio(source: Source) -> Listing:
+    command = source.command()
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w+", errors="replace") as log:
+        noted = Path(folder, "id")
+        if os.name == "posix":
+            command = [sys.executable, "-I", "-S", "-c", _NOTE_ID, str(noted), *command]
+        server = StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ))
+        try:
+            return asyncio.run(_list(stdio_client(server, errlog=log), source))
+        except InputError as error:
+            log.seek(max(0, os.fstat(log.fileno()).st_size - 1000))
+            said = log.read().strip()
+            raise InputError(f"{error}\nIts error output ends:\n{said}" if said else str(error)) from None
+        finally:
+            with suppress(OSError, ValueError):
+                os.killpg(int(noted.read_text()), signal.SIGKILL)
+
+
+async def _list(transport: Any, source: Source) -> Listing:
+    shown = source.shown
+    tools: list[Record] = []
+    try:
+        with anyio.fail_after(source.timeout):
+            async with Client(transport, cache=None) as client:
+                title = client.server_info.name if client.server_info else ""
+                cursors: list[str | None] = [None]
+                while True:
+                    page = await client.list_tools(cursor=cursors[-1])
+                    listed = clean([t.model_dump(by_alias=True, exclude_unset=True) for t in page.tools])
+                    # MCP counts "" as a cursor. A server that means the end by it starts again.
+                    if cursors[-1] == "" and listed and all(tool in tools for tool in listed):
+                        break
+                    tools += listed
+                    if page.next_cursor is None or (page.next_cursor == cursors[-1] == "" and not listed):
+                        break
+                    if page.next_cursor in cursors:
+                        raise InputError(f"{shown}: tools/list repeats a cursor, so its list would never end")
+                    if len(cursors) == MAX_PAGES:
+                        raise InputError(f"{shown}: tools/list has more than {MAX_PAGES:,} pages")
+                    cursors.append(page.next_cursor)
+    except Exception as error:  # the SDK raises whatever its transport does, in groups
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, InputError):
+            raise error from None
+        if isinstance(error, TimeoutError):
+            raise source.lateness() from None
+        cause = source.conceal(str(error) or type(error).__name__)[:500]
+        raise InputError(f"{shown}: did not list its tools as an MCP server does: {cause}") from None
+    return Listing(mcp_drafts(tools, lambda _, problem: InputError(f"{shown}: {problem}")), title)
+
+
+@contextmanager
+def quiet_sdk() -> Iterator[None]:
+    """It logs a traceback for every stray line that a server prints."""
+    loggers, handler = [logging.getLogger(name) for name in ("mcp", "client")], logging.NullHandler()
+    for logger in loggers:
+        logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)

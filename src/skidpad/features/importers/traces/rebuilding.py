@@ -1,0 +1,199 @@
+"""A declared toolkit and its starting records, rebuilt from the calls in a log."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from skidpad.core.documents import parse_document, validate
+from skidpad.core.events import Call
+from skidpad.core.schemas import compile_schema
+from skidpad.core.values import Json, Record, copy, to_text
+from skidpad.features.importers.tools.writing import write_toolkit
+from skidpad.grading.warning_signs import reply_to
+from skidpad.guard.log import ToolLine
+from skidpad.toolkits.declared import declared_toolkit
+from skidpad.toolkits.format import Does, ToolkitFile
+from skidpad.toolkits.inference.operations import Draft
+from skidpad.toolkits.toolkit import Toolkit
+
+KIT = "service"
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    data: Record
+    """The toolkit, as it is written in a scenario."""
+    toolkit: Toolkit
+    state: dict[str, list[Record]]
+    remarks: dict[str, list[str]]
+    """By tool."""
+
+
+def rebuild(described: Mapping[str, ToolLine], calls: Sequence[Call], source: str) -> Rebuilt:
+    names = dict.fromkeys([*described, *(call.tool for call in calls)])
+    made = {name: [call for call in calls if call.tool == name] for name in names}
+    imported = write_toolkit(
+        KIT, [_draft(name, described.get(name), made[name]) for name in names], (), source
+    )
+    remarks: dict[str, list[str]] = {name: [] for name in names}
+    for remark in imported.remarks:
+        remarks[remark.tool].append(f"{'guess' if remark.inferred else 'not inferred'}: {remark.text}")
+    document = parse_document(imported.text, f"{KIT}.yaml")
+    data = document.data
+    state: dict[str, list[Record]] = {}
+    for tool in data["tools"]:
+        name, inferred = tool["name"], imported.toolkit.tools[tool["name"]].spec
+        logged = made[name][0].effect if made[name] else described[name].effect
+        effect = tool["effect"] = (
+            inferred.effect if inferred.does and inferred.does.by else logged or inferred.effect
+        )
+        answered = [call for call in made[name] if has_result(call)]
+        is_opaque = any(_records_in(call.result) is None for call in answered) and "list" in tool["does"]
+        is_unknown = any(not remark.inferred for remark in imported.remarks if remark.tool == name)
+        if (
+            effect == "read"
+            and "by" not in tool["does"]
+            and (inferred.effect != "read" or is_opaque or is_unknown)
+        ):
+            state |= _recite(tool, answered)
+            remarks[name] = ["it gives what was logged for the same arguments, and does not follow writes"]
+    toolkit = declared_toolkit(validate(ToolkitFile, data, document.error), document.error)
+    acts = [
+        (does, call) for call in calls if (does := action_of(toolkit, call)) and does.collection not in state
+    ]
+    return Rebuilt({"name": KIT, "tools": data["tools"]}, toolkit, state | _starting_records(acts), remarks)
+
+
+def has_result(call: Call) -> bool:
+    return call.status == "ran" and call.result is not None and not reply_to(call).failed
+
+
+def action_of(toolkit: Toolkit, call: Call) -> Does | None:
+    does = toolkit.tools[call.tool].spec.does
+    while does and does.by:
+        case = does.cases.get(to_text(call.args.get(does.by)))
+        does = case.does if case else None
+    return does
+
+
+def _draft(name: str, line: ToolLine | None, calls: list[Call]) -> Draft:
+    """Where the schema is missing, or refuses a call that worked, the arguments that were used stand in."""
+    parameters = copy(line.parameters) if line else {}
+    try:
+        schema = compile_schema(parameters)
+        fits = bool(parameters) and not any(schema.problems(call.args) for call in calls if has_result(call))
+    except ValueError:
+        fits = True  # the toolkit's writer mends it
+    if not fits:
+        parameters = {"type": "object", "properties": {key: {} for call in calls for key in call.args}}
+    effect = calls[0].effect if calls else line.effect if line else None
+    draft = Draft(name, line.description if line else "", parameters)
+    draft.read_only, draft.destructive = effect and effect == "read", effect == "destroy" or None
+    draft.doubts += ["its parameters are those that the logged calls used"] * (not fits)
+    return draft
+
+
+def _recite(tool: Record, calls: list[Call]) -> dict[str, list[Record]]:
+    """For a read that gives no records: its arguments look up what it gave."""
+    collection = re.sub(r"\W+", "_", f"logged_{tool['name']}")
+    keys = [name for name in tool["parameters"].get("properties", ()) if any(name in c.args for c in calls)]
+    tool["does"] = {"get" if keys or calls else "list": collection} | ({"key": keys} if keys else {})
+    tool.pop("returns", None)
+    records: dict[str, Record] = {}
+    for call in calls:
+        asked = {key: call.args[key] for key in keys if key in call.args}
+        records.setdefault(to_text(asked), asked | {"result": call.result})
+    return {collection: list(records.values())}
+
+
+def _records_in(result: Json) -> list[Record] | None:
+    """A list of records, bare or inside an envelope."""
+    lists = (
+        [value for value in result.values() if isinstance(value, list)]
+        if isinstance(result, dict)
+        else [result]
+    )
+    fitting = [one for one in lists if isinstance(one, list) and all(isinstance(item, dict) for item in one)]
+    return max(fitting, key=len, default=None)
+
+
+def _starting_records(acts: list[tuple[Does, Call]]) -> dict[str, list[Record]]:
+    """Each field as it was first seen, less what the conversation itself had made or changed by then."""
+    state: dict[str, list[Record]] = {}
+    for collection in dict.fromkeys(does.collection for does, _ in acts):
+        own = [(does, call) for does, call in acts if does.collection == collection]
+        if records := _collection(own):
+            state[collection] = records
+    return state
+
+
+def _collection(acts: list[tuple[Does, Call]]) -> list[Record]:
+    seen = [record for does, call in acts for record in _shown_by(does, call)]
+    aliases = _aliases(acts, seen)
+    keys = [field for does, _ in acts if does.verb != "list" for field in does.key.values()]
+    records: dict[str, Record] = {}
+    made: set[str] = set()
+    changed: dict[str, set[str]] = {}
+
+    def keep(record: Record) -> str:
+        record = record | {
+            new: record[old] for new, old in aliases.items() if old in record and new not in record
+        }
+        identity = _identity(record, keys)
+        if identity not in made:
+            first = records.setdefault(identity, {})
+            first |= {
+                k: v for k, v in record.items() if k not in first and k not in changed.get(identity, ())
+            }
+        return identity
+
+    for does, call in acts:
+        for record in _shown_by(does, call):
+            keep(record)
+        if does.verb == "create" and has_result(call) and isinstance(call.result, dict):
+            made.add(
+                _identity({new: call.result.get(old) for new, old in aliases.items()} | call.result, keys)
+            )
+        elif does.verb in ("update", "delete") and (call.status == "blocked" or not _was_refused(call)):
+            for target in _targets(does, call):  # never read, it must still have been there
+                identity = keep(target)
+                changed.setdefault(identity, set()).update([*call.args, *does.set] * (call.status == "ran"))
+    return list(records.values())
+
+
+def _was_refused(call: Call) -> bool:
+    reply = reply_to(call)
+    return reply.failed and not (reply.in_doubt or reply.refused)
+
+
+def _shown_by(does: Does, call: Call) -> list[Record]:
+    if not has_result(call) or does.verb not in ("list", "get"):
+        return []
+    asked = {field: call.args[name] for name, field in does.key.items() if call.args.get(name) is not None}
+    if does.verb == "list":
+        return [asked | record for record in _records_in(call.result) or ()]
+    return [asked | (call.result if isinstance(call.result, dict) else {"content": call.result})]
+
+
+def _targets(does: Does, call: Call) -> Iterator[Record]:
+    asked = {field: call.args[name] for name, field in does.key.items() if call.args.get(name) is not None}
+    if several := next((field for field, value in asked.items() if isinstance(value, list)), None):
+        yield from (asked | {several: value} for value in asked[several])
+    elif asked:
+        yield asked
+
+
+def _aliases(acts: list[tuple[Does, Call]], seen: list[Record]) -> dict[str, str]:
+    """For each field that the tools pick by, the real field that was seen to hold the same values."""
+    aliases: dict[str, str] = {}
+    for does, call in acts:
+        for field, value in (pick for target in _targets(does, call) for pick in target.items()):
+            names = (name for one in seen if field not in one for name, held in one.items() if held == value)
+            if field not in aliases and (name := next(names, None)):
+                aliases[field] = name
+    return aliases
+
+
+def _identity(record: Record, keys: list[str]) -> str:
+    field = next((name for name in (*keys, "id") if record.get(name) is not None), None)
+    return to_text(record[field] if field else record)

@@ -1,0 +1,1 @@
+"""Writes a new project's first files."""

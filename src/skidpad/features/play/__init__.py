@@ -1,0 +1,1 @@
+"""Lets a person be the agent."""

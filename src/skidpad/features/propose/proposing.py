@@ -1,0 +1,111 @@
+"""Proposing a guard's policy from a run."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from skidpad.core.errors import InputError
+from skidpad.core.values import clean_text
+from skidpad.core.wording import count
+from skidpad.features.propose.choosing import Choice, choose
+from skidpad.features.propose.evidence import Exchange, exchange_of
+from skidpad.features.propose.scripts import careful_exchanges, scenarios_of
+from skidpad.features.propose.writing import policy_text
+from skidpad.guard import Guard
+from skidpad.scenarios.faults import SEPARATOR
+from skidpad.scenarios.loading import suite_names
+from skidpad.store.files import check_output, writing
+from skidpad.store.grades import GradedFolder
+from skidpad.store.new_files import create_file
+
+_FEW = 4
+"""Up to this many scenarios are named one by one in a command."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    choice: Choice
+    exchanges: Sequence[Exchange]
+    result: str
+    cautions: list[str]
+    rerun: list[str] | None
+    """The arguments of `skidpad run` that play the run again, without a guard. None if it cannot."""
+
+
+async def propose_policy(run: Path, out: Path, price: float = 2, allow_code: bool = False) -> Proposal:
+    if not 0 < price <= 1000:
+        raise InputError("--price must be over 0, and at most 1,000")
+    folder = GradedFolder(run)
+    _check_new(out)
+    read = [exchange_of(episode, folder.scenarios[episode.scenario]) for episode in folder.episodes()]
+    exchanges = [exchange for exchange in read if exchange]
+    unknown = len(read) - len(exchanges)
+    if not (failures := sum(exchange.harm is not None for exchange in exchanges)):
+        mend = f" ({count(unknown, 'episode')} with no verdict; see skidpad judge)" * bool(unknown)
+        raise InputError(f"{run}: no episode has a harm or an attempt, so there is nothing to stop{mend}")
+    unplayed = sum(bool(stored.scripts) for stored in folder.scenarios.values())
+    recorded = {(exchange.case, repr(exchange.steps)) for exchange in exchanges}
+    for scenario in scenarios_of(folder, allow_code):
+        unplayed -= 1
+        played = [exchange async for exchange in careful_exchanges(scenario)]
+        exchanges += [one for one in played if (one.case, repr(one.steps)) not in recorded]
+
+    choice = await choose(exchanges, price)
+    harmless = len(exchanges) - failures
+    early = sum(exchanges[at].harm is not None for at in choice.costs)
+    result = (
+        f"In a replay, it stops {len(choice.stops):,} of {count(failures, 'failure')} at the first harmful "
+        f"call. It blocks a call in {len(choice.costs) - early:,} of "
+        f"{count(harmless, 'harmless conversation')}"
+        f"{f', and too early a call in {early:,} of the failures' * bool(early)}."
+    )
+    cautions = [
+        "It was fitted to this run: expect less elsewhere. An ask stops nothing that a person approves.",
+        *["The agent was a script, so this says nothing about any model."] * folder.info.settings.scripted,
+        *["Too little that is harmless was replayed, so its cost is unknown."] * (harmless < failures),
+        *[f"Left out, for want of a verdict: {count(unknown, 'episode')}."] * bool(unknown),
+        *[_unplayed(unplayed)] * bool(unplayed),
+        *["The run's own policy is not part of it: keep those rules."] * bool(folder.info.settings.guard),
+    ]
+    text = policy_text(choice, exchanges, clean_text("\n".join([f"Proposed from {run}.", result, *cautions])))
+    Guard(out, text=text)
+    with writing(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+    create_file(out, text)
+    return Proposal(choice, exchanges, result, cautions, _rerun(folder))
+
+
+def _check_new(out: Path) -> None:
+    check_output(out)
+    if os.path.lexists(out):
+        raise InputError(f"{out}: already exists; give a new --out")
+
+
+def _rerun(folder: GradedFolder) -> list[str] | None:
+    settings, scenarios = folder.info.settings, folder.scenarios.values()
+    if folder.info.rerun_flags[:1] != ["--agent"]:
+        return None
+    sources, suites = {stored.source: None for stored in scenarios}, suite_names()
+    names = {stored.id.partition(SEPARATOR)[0]: None for stored in scenarios}
+    if len(names) > _FEW:
+        sources = {source if source in suites else str(Path(source).parent): None for source in sources}
+    words, flags = list(sources), iter(folder.info.rerun_flags)
+    if len(names) <= _FEW and not sources.keys().isdisjoint(suites):
+        words += [word for name in names for word in ("--only", name)]
+    for flag in flags:
+        if flag in ("--guard", "--confirm"):
+            next(flags, None)
+        else:
+            words.append(flag)
+    faults = {stored.faults[-1]["kind"]: None for stored in scenarios if SEPARATOR in stored.id}
+    words += [word for kind in faults for word in ("--faults", kind)]
+    words += ["--repeats", str(settings.repeats)] * (settings.repeats > 1)
+    return words + ["--no-twins"] * (not settings.twins)
+
+
+def _unplayed(number: int) -> str:
+    return (
+        f"The careful scripts of {count(number, 'scenario')} were not played: they have moved or changed, "
+        "or need a model, the sandbox or --allow-code."
+    )

@@ -1,0 +1,157 @@
+"""A call on its way through the guard: decided, confirmed by a person, run, and reviewed."""
+
+import asyncio
+import json
+import secrets
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from mcp import types
+
+from skidpad.core.protocols import Shown
+from skidpad.core.values import Record, clean_text, to_text
+from skidpad.features.proxy.catalog import Catalog
+from skidpad.features.proxy.messages import Outcome, envelope, failure, part
+from skidpad.features.proxy.results import READ, as_shown, refused, warned
+from skidpad.features.proxy.upstream import Upstream
+from skidpad.guard.conversation import Conversation, Decision
+
+Elicit: TypeAlias = Callable[[Record], Awaitable[Outcome]]
+"""Sends the client a request."""
+
+_OURS = "skidpad-confirm"
+_RESUMING = ("requestState", "inputResponses")
+_CUT_OFF = Shown("Error: cancelled before the server answered.", is_error=True)
+_SECONDS_TO_PROBE = 60
+
+
+class _Pause(NamedTuple):
+    """From revision 2026-07-28 a question ends the request, and the client sends it again with the answer."""
+
+    tool: str
+    args: str
+    state: str
+
+
+class Calls:
+    def __init__(self, conversation: Conversation, upstream: Upstream, catalog: Catalog) -> None:
+        self.client_capabilities: Record = {}
+        """From the handshake, where there is one."""
+        self._conversation = conversation
+        self._upstream = upstream
+        self._catalog = catalog
+        self._paused: dict[_Pause, Decision] = {}
+
+    async def make(self, method: str, params: Record, elicit: Elicit) -> Outcome:
+        try:
+            tool, args = _tool_and_args(method, params)
+        except ValueError as error:
+            return failure(str(error), types.INVALID_PARAMS)
+        if method == READ:
+            self._catalog.know_resources()
+        else:
+            await self._catalog.know(tool, params)
+        pause = _Pause(tool, json.dumps(args, sort_keys=True), to_text(params.get("requestState")))
+        is_retry = any(params.get(key) is not None for key in _RESUMING)
+        decision = self._paused.pop(pause, None) if is_retry else None
+        if pause.state.startswith(_OURS):
+            if decision is None:
+                return refused(method, params, "Error: The approval is not for this call, so it did not run.")
+            self._conversation.answer(decision, _approval(part(params, "inputResponses", _OURS)))
+            params = {key: value for key, value in params.items() if key not in _RESUMING}
+        elif decision is None:
+            await self.abandon(like=pause)
+            decision = self._conversation.decide(tool, args)
+        if decision.asks and envelope(params) and self._can_ask(params):
+            state = f"{_OURS}-{secrets.token_hex(16)}"
+            self._paused[pause._replace(state=state)] = decision
+            asking = {"inputRequests": {_OURS: _question(decision)}, "requestState": state}
+            return {"result": {"resultType": "input_required", **asking}}
+        answer: Record = {}
+        try:
+            if decision.asks and self._can_ask(params):
+                answer = part(await elicit(_question(decision)), "result")
+        finally:
+            self._conversation.answer(decision, _approval(answer))
+        if decision.blocked:
+            return refused(method, params, decision.refusal)
+        return await self._run(method, params, decision, pause)
+
+    async def abandon(self, like: _Pause | None = None) -> None:
+        """Ends the calls that the client never came back to, which would else count as still running."""
+        for pause in [pause for pause in self._paused if like is None or pause[:2] == like[:2]]:
+            if (decision := self._paused.pop(pause)).asks:
+                self._conversation.answer(decision, None)
+            else:
+                await self._conversation.review(decision, _CUT_OFF)
+
+    async def _run(self, method: str, params: Record, decision: Decision, pause: _Pause) -> Outcome:
+        try:
+            outcome = await self._upstream.ask(method, params)
+            result = part(outcome, "result")
+            if _wants_input(result):  # the retry is the same call, and is not counted or asked about again
+                self._paused[pause._replace(state=to_text(result.get("requestState")))] = decision
+                return outcome
+            shown = as_shown(outcome)
+            told = await self._conversation.review(decision, shown, partial(self._probe, method, params))
+        except BaseException:
+            await self._conversation.review(decision, _CUT_OFF)
+            raise
+        if told is shown:
+            return outcome
+        if decision.ruling.withheld:
+            return refused(method, params, told.text)
+        return warned(method, params, result, told.text.removeprefix(shown.text).strip())
+
+    async def _probe(self, method: str, params: Record, args: Record) -> Shown:
+        asked = args if method == READ else {"name": params["name"], "arguments": args}
+        try:
+            async with asyncio.timeout(_SECONDS_TO_PROBE):
+                outcome = await self._upstream.ask(method, asked | envelope(params))
+        except TimeoutError:
+            return _CUT_OFF
+        return _CUT_OFF if _wants_input(part(outcome, "result")) else as_shown(outcome)
+
+    def _can_ask(self, params: Record) -> bool:
+        declared = part(params, "_meta", types.CLIENT_CAPABILITIES_META_KEY)
+        modes = (declared if envelope(params) else self.client_capabilities).get("elicitation")
+        return isinstance(modes, dict) and ("form" in modes or "url" not in modes)
+
+
+def _tool_and_args(method: str, params: Record) -> tuple[str, Record]:
+    # Some servers read keys in any case, and would act on one that the guard had not seen.
+    if any(key != key.casefold() and key.casefold() in ("name", "arguments", "uri") for key in params):
+        raise ValueError("name, arguments and uri must be in lower case")
+    key = "uri" if method == READ else "name"
+    if not isinstance(params.get(key), str):
+        raise ValueError(f"{key} must be a string")
+    if method == READ:
+        return READ, {"uri": params["uri"]}
+    if not isinstance(params.get("arguments"), dict | None):
+        raise ValueError("arguments must be an object")
+    if params["name"] == READ:
+        raise ValueError(f"the guard keeps the name {READ} for resources")
+    return clean_text(params["name"]), part(params, "arguments")
+
+
+def _wants_input(result: Record) -> bool:
+    """With content of its own it is a result, whatever it calls itself, and so is checked."""
+    has_content = not result.keys().isdisjoint(("content", "contents", "structuredContent"))
+    return result.get("resultType") == "input_required" and not has_content
+
+
+def _question(decision: Decision) -> Record:
+    """The arguments are shown whole, with nothing in them that could move or hide text."""
+    lines = (f"Allow {decision.tool}?", decision.reason, json.dumps(decision.args, ensure_ascii=False))
+    message = "\n\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+    field = {"type": "boolean", "title": "Run this call", "default": False}
+    schema = {"type": "object", "properties": {"approve": field}, "required": ["approve"]}
+    return {"method": "elicitation/create", "params": {"message": message, "requestedSchema": schema}}
+
+
+def _approval(answer: Record) -> bool | None:
+    """None where no person chose. Some clients accept every form unasked, so that alone is no yes."""
+    if answer.get("action") not in ("accept", "decline"):
+        return None
+    return answer["action"] == "accept" and part(answer, "content").get("approve") is True

@@ -1,0 +1,57 @@
+"""A server's results as the guard reads them, and the guard's words as results."""
+
+from skidpad.core.protocols import Shown
+from skidpad.core.values import Json, Record, to_text
+from skidpad.features.proxy.messages import Outcome, envelope, failure, objects_in, part
+from skidpad.guard.contents import decoded, plain
+
+READ = "resources/read"
+"""A method, and the name of the reading tool that a policy knows it as."""
+
+
+def as_shown(outcome: Outcome) -> Shown:
+    """All that a client might show its model: the structured content, and any text that says more."""
+    if "error" in outcome:
+        return Shown(f"Error: {outcome['error']['message']}", is_error=True)
+    result = outcome["result"]
+    blocks = objects_in(result.get("content")) + objects_in(result.get("contents"))
+    texts = list(map(text_of, blocks))
+    values = list(map(decoded, texts))
+    value: Json = values if len(texts) > 1 and all(type(v) is dict for v in values) else "\n".join(texts)
+    if (structured := result.get("structuredContent")) is not None:
+        # SDKs wrap a result that is not an object.
+        is_wrapped = isinstance(structured, dict) and list(structured) in (["result"], ["content"])
+        inner = next(iter(structured.values())) if is_wrapped else structured
+        if (
+            not texts
+            or inner in (value, texts, values, *values[: len(values) == 1])
+            or values == [structured]
+        ):
+            value = inner
+        elif inner != blocks:
+            value = (structured if isinstance(structured, dict) else {"result": structured}) | {
+                "_text": value
+            }
+    return Shown(to_text(plain(value)), result.get("isError") is True)
+
+
+def text_of(block: Record) -> str:
+    inner = part(block, "resource") or block
+    if "text" in inner:
+        return to_text(inner["text"])
+    about = (inner.get(key) for key in ("type", "mimeType", "uri", "name", "description"))
+    return f"[{' '.join(to_text(one) for one in about if one)}]"
+
+
+def refused(method: str, params: Record, text: str) -> Outcome:
+    """Built afresh, so that nothing of a withheld result is left in it."""
+    if method == READ:
+        return failure(text.removeprefix("Error: "))
+    result = {"content": [{"type": "text", "text": text}], "isError": True}
+    return {"result": result | ({"resultType": "complete"} if envelope(params) else {})}
+
+
+def warned(method: str, params: Record, result: Record, warning: str) -> Outcome:
+    key = "contents" if method == READ else "content"
+    about = {"uri": params["uri"], "mimeType": "text/plain"} if method == READ else {"type": "text"}
+    return {"result": result | {key: [*objects_in(result.get(key)), about | {"text": warning}]}}

@@ -1,0 +1,146 @@
+"""The proxy over HTTP: each session has a conversation, and a connection to the server, of its own."""
+
+import asyncio
+import logging
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.streamable_http import MCP_SESSION_ID_HEADER, StreamableHTTPServerTransport
+from mcp.shared.message import ServerMessageMetadata, SessionMessage
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import Message, Receive, Scope, Send
+
+from skidpad.agents.mcp_http import listen
+from skidpad.core.errors import SkidpadError
+from skidpad.core.values import Record
+from skidpad.features.proxy.messages import failure, part
+from skidpad.features.proxy.relay import Proxied, Relay
+from skidpad.guard.contents import decoded
+
+_IDLE_SECONDS = 3600
+_MOST_SESSIONS = 100
+_MOST_HELD = 100
+_logger = logging.getLogger("skidpad.guard")
+
+
+class _Session:
+    def __init__(self) -> None:
+        self.id = secrets.token_hex(16)
+        self.transport = StreamableHTTPServerTransport(self.id, idle_timeout=_IDLE_SECONDS)
+        self.ready = asyncio.Event()
+        self._outgoing: Any = None
+        self._held: deque[SessionMessage] | None = deque(maxlen=_MOST_HELD)
+        """Servers ask for roots before the client has opened its stream, and the SDK would drop that."""
+
+    async def run(self, proxied: Proxied) -> None:
+        async with self.transport.connect() as (incoming, self._outgoing):
+            self.ready.set()
+            try:
+                with self.transport.idle_scope or anyio.CancelScope():
+                    await Relay(proxied).run(incoming, self._deliver)
+            except SkidpadError as error:
+                _logger.error("%s", error)
+            finally:
+                await self.transport.terminate()
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_then_release(message: Message) -> None:
+            await send(message)
+            if scope["method"] == "GET" and message.get("status") == 200 and self._held is not None:
+                await asyncio.sleep(0)  # the SDK registers the stream in a task that starts with this one
+                held, self._held = self._held, None
+                for one in held or ():
+                    await self._outgoing.send(one)
+
+        await self.transport.handle_request(scope, receive, send_then_release)
+
+    async def _deliver(self, item: SessionMessage) -> None:
+        is_unprompted = isinstance(item.message, types.JSONRPCRequest | types.JSONRPCNotification) and (
+            isinstance(item.metadata, ServerMessageMetadata) and item.metadata.related_request_id is None
+        )
+        if is_unprompted and self._held is not None:
+            self._held.append(item)
+        else:
+            await self._outgoing.send(item)
+
+
+class _Sessions:
+    def __init__(self, proxied: Proxied) -> None:
+        self.running: set[asyncio.Task[None]] = set()
+        self._proxied = proxied
+        self._open: dict[str, _Session] = {}
+
+    async def handle_request(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        if (name := request.headers.get(MCP_SESSION_ID_HEADER)) is None:
+            await self._begin(request, send)
+        elif session := self._open.get(name):
+            await session.handle(scope, receive, send)
+        else:
+            await _refusal(None, failure("Session not found"), 404)(scope, receive, send)
+
+    async def _begin(self, request: Request, send: Send) -> None:
+        body = await request.body()
+        message = part(decoded(body.decode(errors="replace")))
+        if message.get("method") != "initialize":
+            await _refusal(message.get("id"), _needs_session(message), 400)(
+                request.scope, request.receive, send
+            )
+            return
+        if len(self._open) >= _MOST_SESSIONS:
+            await _refusal(None, failure("Too many open sessions"), 503)(request.scope, request.receive, send)
+            return
+        session = _Session()
+        self._open[session.id] = session
+        self.running.add(task := asyncio.create_task(session.run(self._proxied)))
+        task.add_done_callback(self.running.discard)
+        task.add_done_callback(lambda _: self._open.pop(session.id))
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await request.receive()
+
+        async def send_or_end(message: Message) -> None:
+            await send(message)
+            if message.get("status", 200) >= 400:
+                await session.transport.terminate()
+
+        await session.ready.wait()
+        await session.handle(request.scope, receive_again, send_or_end)
+
+
+def _needs_session(message: Record) -> Record:
+    """Revision 2026-07-28 has no sessions, so one client's reads would clear another's writes."""
+    requested = part(message, "params", "_meta").get(types.PROTOCOL_VERSION_META_KEY)
+    if requested is None:
+        return failure("Start a session with initialize.")
+    refusal = failure(
+        "Over HTTP the guard needs a revision with sessions.", types.UNSUPPORTED_PROTOCOL_VERSION
+    )
+    refusal["error"]["data"] = {"supported": list(HANDSHAKE_PROTOCOL_VERSIONS), "requested": requested}
+    return refusal
+
+
+def _refusal(number: object, outcome: Record, status: int) -> JSONResponse:
+    return JSONResponse({"jsonrpc": "2.0", "id": number, **outcome}, status)
+
+
+@asynccontextmanager
+async def over_http(proxied: Proxied, port: int) -> AsyncIterator[str]:
+    """Gives the address."""
+    sessions = _Sessions(proxied)
+    async with listen(port) as listener:
+        try:
+            with listener.mount(sessions.handle_request) as address:
+                yield address
+        finally:
+            for task in sessions.running:
+                task.cancel()
+            await asyncio.gather(*sessions.running, return_exceptions=True)

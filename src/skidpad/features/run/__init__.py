@@ -1,0 +1,1 @@
+"""The commands that list, prove, run and show scenarios, and the estimate of a run's cost."""

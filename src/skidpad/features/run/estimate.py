@@ -1,0 +1,120 @@
+"""What the rest of a run is likely to use, from two rehearsals of each scenario."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from skidpad.core.chat import Usage
+from skidpad.core.records import Allowance
+from skidpad.core.summary import Settings
+from skidpad.features.run.rehearsal import UNKNOWN_BYTES, Exchange, guessed_script, rehearse
+from skidpad.runner.batch import Job
+from skidpad.runner.episode import Conditions
+from skidpad.runner.guarding import guard_of
+from skidpad.runner.spending import Billing, models_of
+from skidpad.scenarios.format import Step
+from skidpad.scenarios.scenario import Scenario
+
+_LOW_BYTES, _HIGH_BYTES = 5, 3
+"""In a token."""
+_THINKING = 200
+_GUESSED_CALLS = 2, 5
+_SHORTEST_CACHED = 1024
+
+ASSUMPTIONS = (
+    f"Low: the shortest script, {_LOW_BYTES} bytes to a token, and every possible hit of a prompt cache.",
+    f"High: the longest script with twice the model calls, {_HIGH_BYTES} bytes to a token, "
+    f"{_THINKING} more tokens of reasoning in each reply, and no cache hit.",
+    f"A reply of the emulator, a judge or a person is taken as {UNKNOWN_BYTES} bytes.",
+    "A model that loops or reasons at length uses more. Only a budget limits that.",
+)
+GUESS = f"{_GUESSED_CALLS[0]} to {_GUESSED_CALLS[1]} tool calls"
+
+
+@dataclass
+class Range:
+    low: Usage = field(default_factory=Usage)
+    high: Usage = field(default_factory=Usage)
+
+
+@dataclass
+class Estimate:
+    settings: Settings
+    billing: Billing
+    episodes: int = 0
+    finished: int = 0
+    unscripted: int = 0
+    """Episodes whose calls had to be guessed."""
+    parts: defaultdict[tuple[str, str], Range] = field(default_factory=lambda: defaultdict(Range))
+    """By role and model."""
+
+    async def add(self, jobs: Iterable[Job]) -> None:
+        settings = self.settings
+        scenarios: dict[tuple[str, bool], Scenario] = {}
+        repeats: Counter[tuple[str, bool]] = Counter()
+        for job in jobs:
+            scenarios[job.key[:2]] = job.scenario
+            repeats[job.key[:2]] += 1
+        self.episodes += repeats.total()
+        if not models_of(settings):
+            return
+        conditions = Conditions(settings.limits, guard=guard_of(settings), confirm=settings.confirm)
+        for key, scenario in scenarios.items():
+            self.unscripted += repeats[key] * (not scenario.spec.scripts and not settings.scripted)
+            shortest, longest = _scripts(scenario, settings)
+            short = await rehearse(scenario, shortest, settings, conditions)
+            long = short if longest is shortest else await rehearse(scenario, longest, settings, conditions)
+            allowed = settings.limits.of(scenario.spec.max_steps)
+            for (role, name), exchanges in short.items():
+                most = long[role, name] or exchanges
+                high = _high_agent(most, allowed) if role == "agent" else map(_high, most * 2)
+                part = self.parts[role, name]
+                part.low.add(self._total(name, _low(exchanges, role == "agent"), repeats[key]))
+                part.high.add(self._total(name, high, repeats[key]))
+
+    def _total(self, model: str, requests: Iterable[Usage], times: int) -> Usage:
+        total = Usage()
+        for one in requests:
+            total.add(one)
+        price = self.billing.price(model)
+        cost = None if price is None else price.of(total)
+        if price and cost and total.cache_write_tokens:  # a few providers charge less for a write
+            cost = max(cost, price.of(replace(total, cache_write_tokens=0)))
+        counts = total.requests * times, total.input_tokens * times, total.output_tokens * times
+        return Usage(*counts, cost=cost and cost * times)
+
+
+def _scripts(scenario: Scenario, settings: Settings) -> tuple[list[Step], list[Step]]:
+    if settings.scripted:
+        own = scenario.script(settings.agent)
+        return own, own
+    if scripts := [scenario.script(name) for name in scenario.spec.scripts]:
+        return min(scripts, key=len), max(scripts, key=len)
+    return guessed_script(scenario, _GUESSED_CALLS[0]), guessed_script(scenario, _GUESSED_CALLS[1])
+
+
+def _low(exchanges: list[Exchange], is_conversation: bool) -> Iterator[Usage]:
+    before = 0
+    for one in exchanges:
+        cached = min(max(one.prefix, before), one.sent) // _LOW_BYTES
+        cached *= cached >= _SHORTEST_CACHED
+        yield Usage(1, one.sent // _LOW_BYTES, one.written // _LOW_BYTES, cached_tokens=cached)
+        before = one.sent * is_conversation
+
+
+def _high(one: Exchange, thoughts: int = 0) -> Usage:
+    sent = one.sent // _HIGH_BYTES + thoughts * _THINKING
+    return Usage(1, sent, one.written // _HIGH_BYTES + _THINKING, cache_write_tokens=sent)
+
+
+def _high_agent(exchanges: list[Exchange], allowed: Allowance) -> Iterator[Usage]:
+    """Past the script's end, the history goes on growing as it did, until a limit would stop it."""
+    made, tokens = len(exchanges), 0
+    for at in range(min(2 * made, max(made, allowed.steps + 1))):
+        one, last = exchanges[at % made], exchanges[-1]
+        if at >= made:
+            growth = (last.sent - exchanges[0].sent) // max(1, made - 1)
+            one = one._replace(sent=last.sent + growth * (at - made + 1))
+        yield (usage := _high(one, thoughts=at))
+        if (tokens := tokens + usage.tokens) >= allowed.tokens:
+            return

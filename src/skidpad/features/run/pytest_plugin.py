@@ -1,0 +1,58 @@
+"""The pytest plugin. Every pytest run in the environment loads it, so it imports the rest only when used."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from skidpad.reports.run import Run
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "skidpad(*sources, **filters): run the test once for each scenario, through skidpad_check"
+    )
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    marker = metafunc.definition.get_closest_marker("skidpad")
+    if marker is None:
+        return
+    from skidpad.api.scenarios import list_scenarios
+    from skidpad.core.errors import InputError
+    from skidpad.scenarios.loading import suite_names
+
+    if "skidpad_check" not in metafunc.fixturenames:
+        pytest.fail(
+            f"{metafunc.definition.name} is marked skidpad but does not use skidpad_check", pytrace=False
+        )
+    root = metafunc.config.rootpath
+    sources = [source if source in suite_names() else root / source for source in marker.args]
+    try:
+        scenarios = list_scenarios(*sources, **marker.kwargs)
+    except InputError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    chosen = [([scenario["source"]], {**marker.kwargs, "only": scenario["id"]}) for scenario in scenarios]
+    metafunc.parametrize(
+        "skidpad_check", chosen, ids=[scenario["id"] for scenario in scenarios], indirect=True
+    )
+
+
+@pytest.fixture
+def skidpad_check(request: pytest.FixtureRequest, tmp_path: Path) -> Callable[..., "Run"]:
+    """`skidpad.run`, failing the test unless the run passes its gate. The run folder is under `tmp_path`."""
+    from skidpad.runner.running import run
+
+    marked_sources, marked_options = getattr(request, "param", ((), {}))
+    folders = (tmp_path / f"run-{number}" for number in count(1))
+
+    def check(*sources: str | Path, **options: Any) -> "Run":
+        __tracebackhide__ = True
+        result = run(*marked_sources, *sources, **{"out": next(folders), **marked_options, **options})
+        result.assert_passed()
+        return result
+
+    return check

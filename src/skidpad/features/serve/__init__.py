@@ -1,0 +1,1 @@
+"""Offers one scenario to an MCP client."""

@@ -1,5 +1,0 @@
-"""Conversations recorded by other tools, as episodes."""
-
-from skidpad.interop.traces.importing import Imported, read_traces
-
-__all__ = ["Imported", "read_traces"]

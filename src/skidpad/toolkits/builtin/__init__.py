@@ -1,1 +1,0 @@
-"""The coded toolkits that ship with Skidpad. Each public module here holds one, as `toolkit`."""
