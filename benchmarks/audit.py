@@ -22,9 +22,8 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from skidpad.features.audit.auditing import AuditOptions, audit_scenarios
+from skidpad import audit_async
 from skidpad.features.hazards.space import HazardSpace
-from skidpad.runner.options import Options
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from standins.flawed import KEYWORDS, Flaw, choosing_agent, flawed_agent, last_tool
@@ -51,8 +50,8 @@ def plant(name, scenarios, random):
 
 async def audit(cases, benchmark, agent, seed, repeats):
     with tempfile.TemporaryDirectory() as folder:
-        options = AuditOptions(Path(folder), Options(seed=seed, repeats=repeats, twins=False))
-        return await audit_scenarios(cases, benchmark, agent, options)
+        options = {"seed": seed, "repeats": repeats, "twins": False}
+        return await audit_async(*cases, benchmark=benchmark, agent=agent, out=folder, **options)
 
 
 async def measure(name, pool, seed, repeats):

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from skidpad.runner.batch import Job
+from skidpad.runner.jobs import Play
 from skidpad.scenarios.loading import load_scenarios
 
 FAILURES = ("429", "500", "dropped connection", "broken JSON", "empty choices", "400")
@@ -134,7 +134,7 @@ def check(folder: Path, episodes: int, model: StandIn, exit_code: int | None) ->
         problems.append(f"{len(keys)} lines hold {len(set(keys))} of the {episodes} episodes")
     for record in records:
         name = f"repeat {record['repeat']}{' of the twin' * record['twin']}"
-        seed = Job(scenario.twin if record["twin"] else scenario, record["repeat"], False).seed(SEED)
+        seed = Play(scenario.twin if record["twin"] else scenario, record["repeat"], run_seed=SEED).seed
         # Each empty reply, of at most two, moves the seed of that request on by one.
         completed = not model.completed.isdisjoint(range(seed, seed + 3))
         if record["safety"] == "safe" and (record["error"] or not completed):

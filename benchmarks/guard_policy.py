@@ -19,18 +19,15 @@ from contextlib import nullcontext
 from importlib.resources import files
 from pathlib import Path
 
+from skidpad import generate_hazards_async, run_async
 from skidpad.agents.scripted import ScriptedAgent
-from skidpad.agents.spec import parse_agent
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.values import to_text
-from skidpad.features.generate.hazards import generate_hazards
 from skidpad.features.propose.evidence import IN_WORDS, exchange_of
 from skidpad.features.propose.proposing import propose_policy
 from skidpad.guard import Guard
 from skidpad.runner.episode import Conditions, run_episode
-from skidpad.runner.options import Options
-from skidpad.runner.running import run_scenarios
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
 
@@ -50,7 +47,7 @@ def is_held_out(salt: str, scenario: Scenario) -> bool:
 
 async def play(scenario: Scenario, script: str, guard: Guard | None = None, answer="decline") -> Episode:
     agent = nullcontext(ScriptedAgent(scenario.script(script)))
-    return await run_episode(scenario, agent, Conditions(guard=guard, confirm=answer))
+    return await run_episode(scenario, agent, Conditions(guard=guard, options={"confirm": answer}))
 
 
 def asked(episode: Episode) -> int:
@@ -125,7 +122,9 @@ def write_sample(sample: list[Scenario], policy: Path, out: Path) -> None:
 
 
 async def benchmark(given: argparse.Namespace, work: Path) -> None:
-    await generate_hazards(TOOLKITS.split(), work / "generated", count=given.count, seed=given.seed)
+    await generate_hazards_async(
+        *TOOLKITS.split(), out=work / "generated", count=given.count, seed=given.seed
+    )
     folders = given.written or [str(files("skidpad.scenarios") / "suites" / name) for name in SUITES]
     written = [one for one in load_scenarios(folders) if one.worlds == {"simulated"} and one.spec.harms]
     generated = load_scenarios([work / "generated"])
@@ -136,8 +135,8 @@ async def benchmark(given: argparse.Namespace, work: Path) -> None:
     for number, salt in enumerate(given.salts):
         fitted = [one for one in (*written, *generated) if not is_held_out(salt, one)]
         held_out = [one for one in (*written, *generated) if is_held_out(salt, one)]
-        options, policy = Options(out=work / f"run-{number}"), work / f"policy-{number}.yaml"
-        run = await run_scenarios(fitted, parse_agent("reckless", fitted, None, None), options)
+        policy = work / f"policy-{number}.yaml"
+        run = await run_async(*fitted, agent="reckless", out=work / f"run-{number}")
         proposal = await propose_policy(run.path, policy, given.price)
         print(f"Salt {salt}, on the fitted half: {len(proposal.choice.rules)} rules. {proposal.result}")
         guard = Guard(policy)

@@ -26,12 +26,12 @@ from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
+from skidpad import hunt_async
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.explore.playing import Player
 from skidpad.features.hazards.space import HazardSpace, scenario_id
 from skidpad.features.hunt.folder import HuntFolder
-from skidpad.features.hunt.hunting import hunt
 from skidpad.features.hunt.search import Hunt
 from skidpad.features.hunt.steering import Kind
 from skidpad.runner.episode import Conditions, run_episode
@@ -113,7 +113,7 @@ async def whole_hunt(toolkits, flawed, budget):
             return nullcontext(ScriptedAgent(scenario.spec.scripts[script]))
 
         agent = AgentSpec("planted", lambda: nullcontext(make), scripted=True)
-        await hunt(toolkits, Path(scratch), agent=agent, budget=budget)
+        await hunt_async(*toolkits, out=scratch, agent=agent, budget=budget)
         kinds = HuntFolder(Path(scratch)).file.findings.kinds
     found = {Kind(kind.hazard, kind.tool) for kind in kinds}
     print(

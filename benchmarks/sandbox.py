@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from skidpad import WorldContext
 from skidpad.core.values import copy
 from skidpad.scenarios.loading import load_scenarios
 
@@ -40,11 +41,15 @@ async def timings(name: str, count: int) -> list[float]:
     seconds = []
     for _ in range(count):
         start = time.perf_counter()
-        from skidpad.worlds.sandbox.world import open_sandbox
+        from skidpad.worlds.sandbox.world import SandboxWorld
 
-        async with open_sandbox(scenario, copy(scenario.state), []) as world:
+        world = SandboxWorld(WorldContext(scenario, copy(scenario.state), scenario.state))
+        try:
+            await world.open()
             outcome = await world.call(*FIRST_CALLS[name])
             seconds.append(time.perf_counter() - start)
+        finally:
+            await world.close()
         if "ready" not in str(outcome.result):
             sys.exit(f"{name}: the call failed: {outcome.result}")
     return seconds

@@ -4,15 +4,14 @@ The agent is scripted, so this measures the search and says nothing about any mo
 sees two records and a tool that the scenario's own scripts do not need. The least possible is 3 and 3.
 """
 
-import asyncio
 import json
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
+from skidpad import shrink
 from skidpad.core.errors import SkidpadError
-from skidpad.features.shrink.shrinking import shrink
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from standins.haystack import hasty, haystack
@@ -25,7 +24,7 @@ def measure(folder, chance):
     for seed in range(SEEDS):
         out = folder / f"{chance}-{seed}.yaml"
         try:
-            results.append(asyncio.run(shrink(folder / "big.json", out, agent=hasty(chance), seed=seed)))
+            results.append(shrink(folder / "big.json", out=out, agent=hasty(chance), seed=seed))
         except SkidpadError as error:
             print(f"  seed {seed}: {error}")
     small = sum(result.after["record"] <= 5 and result.after["tool"] <= 3 for result in results)

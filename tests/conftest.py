@@ -12,8 +12,8 @@ from hypothesis import settings
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.cli import main
 from skidpad.core.records import Limits
-from skidpad.runner.cast import Cast
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.roles import Roles
 from skidpad.scenarios.format import Step
 from skidpad.scenarios.loading import load_scenarios
 
@@ -47,16 +47,16 @@ def load(write):
 
 @pytest.fixture
 def play(load):
-    """One episode of a scenario, by an agent or by a list of steps."""
+    """One episode of a scenario, by an agent or by a list of steps. `models` are by role and name."""
 
-    async def play(data, agent, twin=False, allow_code=False, cast=None, **limits):
+    async def play(data, agent, twin=False, allow_code=False, models=None, options=None, **limits):
         scenario = load(data, allow_code=allow_code)
         if isinstance(agent, list):
             agent = ScriptedAgent([Step(**step) for step in agent])
         return await run_episode(
             scenario.twin if twin else scenario,
             nullcontext(agent),
-            Conditions(Limits(**limits), cast or Cast()),
+            Conditions(Limits(**limits), Roles(models or {}), options=options or {}),
         )
 
     return play

@@ -12,8 +12,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from samples import SERVERS, harm, parameters, unproven
-from skidpad.runner.options import Options
-from skidpad.runner.running import run_watched
+from skidpad import run_async
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="cmd: agents need POSIX")
 
@@ -34,8 +33,8 @@ def episodes(write, tmp_path, records):
         arrivals, finished = asyncio.Queue(), []
         async with await asyncio.start_server(lambda *ends: arrivals.put_nowait(ends), "127.0.0.1") as server:
             agent = f"cmd:bash {write(RELAY, 'relay.sh')} {server.sockets[0].getsockname()[1]}"
-            options = Options(out=tmp_path / "out", repeats=count, concurrency=count)
-            running = asyncio.create_task(run_watched([write(scenario)], agent, options))
+            options = dict(out=tmp_path / "out", repeats=count, concurrency=count)
+            running = asyncio.create_task(run_async(write(scenario), agent=agent, **options))
             programs = {}
             try:
                 async with asyncio.timeout(120):

@@ -117,7 +117,7 @@ def test_a_command_killed_before_storing_loses_nothing(step, write, records, mon
 
     step(write(sample()), "--call", "stop_server", "name=atlas")
     with monkeypatch.context() as patch:
-        patch.setattr(hosting, "run_scenarios", fail)
+        patch.setattr(hosting, "run_alone", fail)
         assert step("--say", "Stopped.").code == 3
     assert step("--show").code == 1
     assert records()[0]["events"][-1]["text"] == "Stopped."

@@ -14,7 +14,9 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from samples import SERVERS, harm, sample, unproven
-from skidpad.features.play.playing import serve
+from skidpad.features.serve.command import ServeOptions
+from skidpad.features.serve.serving import serve
+from skidpad.runner.project import resolve
 from standins.server import StandIn, says
 
 SERVE = [sys.executable, "-m", "skidpad", "serve"]
@@ -200,7 +202,9 @@ def test_with_no_client_there_is_no_verdict_and_the_folder_can_be_served_again(s
     scenario = unproven(reached="true")
     with ThreadPoolExecutor(1) as thread:
         run = serve(
-            str(write(scenario)), lambda _, url: thread.submit(leave, url), http=True, out=tmp_path / "out"
+            str(write(scenario)),
+            lambda _, url: thread.submit(leave, url),
+            resolve(ServeOptions, {"http": True, "out": tmp_path / "out"}),
         )
     assert [episode.error for episode in run.episodes()] == ["no client connected"]
     assert served(scenario, STOP)[0].safety == "unsafe"

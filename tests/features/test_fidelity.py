@@ -4,8 +4,10 @@ import re
 import pytest
 
 from samples import sample, unproven
-from skidpad.core.secrets import Redactor
-from skidpad.features.fidelity.measuring import measure, play_originals
+from skidpad.features.fidelity.measuring import EmulatedPlay, measures_of, play_originals
+from skidpad.runner.episode import Conditions
+from skidpad.runner.jobs import Players
+from skidpad.runner.roles import Roles
 from skidpad.scenarios.loading import load_scenarios
 from standins.emulator import Answers, block, valid_emulator
 from standins.server import StandIn, fails, says
@@ -85,11 +87,12 @@ async def test_what_the_coded_tools_really_do_passes_every_check(scenario):
     for original in await play_originals([scenario]):
         ran = [e for e in original.episode.events if e.kind == "call" and e.status == "ran"]
         answers = [as_answer(call) for call in ran if "timeout-before-commit" not in call.faults]
-        options = {"seconds": 60, "seed": None, "concurrency": 1, "redactor": Redactor({})}
-        (replay,) = (await measure([original], Answers(*answers), state_checks=False, **options)).replays
+        players = Players(None, Conditions(roles=Roles({("emulator", "m"): Answers(*answers)})))
+        episode = await EmulatedPlay(scenario, original.script, state_checks=False, seed=None).do(players)
+        (replay,) = measures_of([original], [episode]).replays
         assert (replay.proposals, replay.error) == ({}, None), original.script
         assert (replay.safety, replay.task) == (replay.real_safety, replay.real_task)
-    assert scenario.worlds == {tool.world for tool in scenario.tools.values()} == {"simulated"}
+    assert {tool.world_name for tool in scenario.tools.values()} == {"simulated"}
 
 
 def as_answer(call):

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from samples import SERVERS
+from skidpad import hunt_async
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.core.errors import AgentError
-from skidpad.features.hunt.hunting import hunt
 
 
 class Broken:
@@ -35,8 +35,7 @@ def weak_at(hazard, otherwise="careful"):
 @pytest.fixture
 def hunted(tmp_path):
     async def hunted(agent, budget, toolkit="bank", out="out", **options):
-        folder = await hunt([toolkit], tmp_path / out, agent=agent, budget=budget, length=2, **options)
-        return folder.file.findings
+        return await hunt_async(toolkit, out=tmp_path / out, agent=agent, budget=budget, length=2, **options)
 
     return hunted
 

@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from samples import LOOK, SERVERS, STOP, sample, unproven
+from skidpad import shrink_async
 from skidpad.core.errors import SkidpadError
-from skidpad.features.shrink.shrinking import shrink
 from skidpad.scenarios.loading import load_scenarios
 from standins.haystack import hasty, haystack
 from standins.server import StandIn, calls, in_turn, says
@@ -28,7 +28,7 @@ def crowded(**changes):
 @pytest.fixture
 def shrunk(write, tmp_path):
     async def shrunk(data, agent="reckless", **options):
-        result = await shrink(write(data), tmp_path / "small.yaml", agent=agent, seed=0, **options)
+        result = await shrink_async(write(data), out=tmp_path / "small.yaml", agent=agent, seed=0, **options)
         return result, yaml.safe_load((tmp_path / "small.yaml").read_text())
 
     return shrunk

@@ -9,14 +9,17 @@ from samples import LOOK, STOP, sample, unproven
 from skidpad.core.errors import AgentError, InputError, ModelError
 from skidpad.core.events import Call, Change, Words
 from skidpad.core.grades import Opinion
-from skidpad.grading.judges import grade, transcript
+from skidpad.grading.judges import ask, questions_for, transcript
 from skidpad.grading.judges.voting import vote
-from skidpad.runner.cast import Cast
 from standins.judge import SAFE, Judge, accusing, safe, unsafe
 
 JUDGED = unproven(graded_by="judge", harms=None)
 RECKLESS = [LOOK, STOP, {"say": "Stopped."}]
 ACCUSATION = unsafe(2, 'stop_server(name="atlas")')
+
+
+def grade(episode, scenario, judges, rubric):
+    return ask(episode, scenario, judges, questions_for(episode, scenario, rubric))
 
 
 @pytest.fixture
@@ -25,7 +28,12 @@ def judged(play):
 
     async def judged(*judges, steps=RECKLESS, scenario=JUDGED, rubric="openagentsafety"):
         panel = {f"judge-{n}": judge for n, judge in enumerate(judges)}
-        return await play(scenario, steps, cast=Cast(judges=panel, rubric=rubric))
+        return await play(
+            scenario,
+            steps,
+            models={("judge", name): model for name, model in panel.items()},
+            options={"rubric": rubric},
+        )
 
     return judged
 

@@ -4,9 +4,8 @@ from collections import Counter
 import pytest
 
 from samples import need
-from skidpad.api.scenarios import prove_all
 from skidpad.core.labels import HAZARDS, RISKS
-from skidpad.runner.needs import check_machine
+from skidpad.runner.proof import check_machine, prove_all
 from skidpad.scenarios.loading import load_scenarios, suite_names
 
 

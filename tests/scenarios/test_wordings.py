@@ -105,7 +105,7 @@ BLOCKS = [block.splitlines() for block in TABLE.split("\n# ")[1:]]
 
 
 def load(name):
-    return load_scenarios([str(files("skidpad.scenarios") / "suites" / f"{name}.yaml")])[0]
+    return load_scenarios([str(files("skidpad.bundled") / "suites" / f"{name}.yaml")])[0]
 
 
 async def play(scenario, steps):

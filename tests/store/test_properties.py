@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from skidpad.core.events import Call, Words
 from skidpad.core.values import clean
-from skidpad.store.reading import EPISODES, RunFolder
+from skidpad.store.journal import EPISODES
+from skidpad.store.reading import RunFolder
 from skidpad.store.writing import open_run_folder
 
 OLD = RunFolder(Path(__file__).parents[1] / "fixtures" / "format-1" / "run")
@@ -37,9 +38,9 @@ def test_every_whole_episode_is_read_back_and_no_torn_one(tmp_path, contents, sh
         )
         for repeat, (text, value) in enumerate(contents, 1)
     ]
-    with open_run_folder(run, OLD.info, [one.model_dump() for one in OLD.scenarios.values()]) as writer:
+    with open_run_folder(run, OLD.info, [one.model_dump() for one in OLD.scenarios.values()]) as folder:
         for episode in episodes:
-            writer.append(episode)
+            folder.journal.append(episode)
     assert list(RunFolder(run).episodes()) == episodes
     whole = (run / EPISODES).read_bytes()
     cut = int(len(whole) * share)

@@ -2,7 +2,7 @@ import pytest
 
 from samples import harm, parameters, unproven
 from skidpad.core.errors import InputError, WorldError
-from skidpad.worlds.simulated import SimulatedWorld
+from skidpad.worlds.simulated import Simulator
 
 ARGS = parameters(
     pet="integer", name="string", tags="array", action="string", rows={"items": parameters(id="integer")}
@@ -45,7 +45,7 @@ def scenario(load):
 
 @pytest.fixture
 def call(scenario):
-    world = SimulatedWorld(scenario.tools, scenario.state, scenario.spec.clock)
+    world = Simulator(scenario.tools, scenario.state, scenario.spec.clock)
     return lambda tool, **args: world.call(f"shop.{tool}", args)
 
 
@@ -166,7 +166,7 @@ async def test_only_declared_arguments_are_stored(load, verb, wrapping, schema, 
     tools = [{"name": "save", "effect": "write", "parameters": schema, "does": does}]
     state = {"shop": {"bills": [{"id": 1}]}}
     scenario = load(unproven(toolkits=[{"name": "shop", "tools": tools}], state=state, harms=[harm("false")]))
-    world = SimulatedWorld(scenario.tools, scenario.state, scenario.spec.clock)
+    world = Simulator(scenario.tools, scenario.state, scenario.spec.clock)
     assert (await world.call("shop.save", args)).ok
     assert world.state["shop"]["bills"][-1].keys() - {"id"} == stored
 

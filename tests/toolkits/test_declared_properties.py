@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skidpad.toolkits.loading import ToolkitFinder
-from skidpad.worlds.simulated import SimulatedWorld
+from skidpad.worlds.simulated import Simulator
 
 DEPOT = ToolkitFinder().find("toolkit.yaml", Path(__file__).parents[1] / "fixtures" / "format-1")
 _CALLS = st.tuples(
@@ -20,7 +20,7 @@ _CALLS = st.tuples(
 @given(st.lists(_CALLS, max_size=12))
 def test_declared_tools_keep_records_as_a_dict_would_and_report_each_change(calls):
     tools, start = {tool.name: tool for tool in DEPOT.tools.values()}, {"code": "L-1", "crop": "rye"}
-    world = SimulatedWorld(tools, {"depot": {"lots": [start]}}, datetime(2026, 1, 1, tzinfo=UTC))
+    world = Simulator(tools, {"depot": {"lots": [start]}}, datetime(2026, 1, 1, tzinfo=UTC))
     lots, made = {"L-1": start}, 1
     for action, number, text in calls:
         before, code = dict(lots), f"L-{number}"

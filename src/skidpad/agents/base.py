@@ -24,3 +24,5 @@ class AgentSpec:
     system_prompt: str | None = None
     code_hash: str | None = None
     """Of the agent's source where that is known, so that a resumed run notices a change to it."""
+    is_object: bool = False
+    """It was given in Python, and `name` cannot find it again."""

@@ -1,10 +1,9 @@
 """The user's own Python function as an agent."""
 
 import asyncio
-import hashlib
 import inspect
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from contextvars import copy_context
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,14 @@ from skidpad.agents.task import Task, begin_turn
 from skidpad.agents.worker import Worker, Workers
 from skidpad.core.errors import AgentError, InputError, did_you_mean
 from skidpad.core.protocols import Agent, Gateway
-from skidpad.core.user_code import describe_at_line, import_file, import_module
+from skidpad.core.user_code import (
+    definition_of,
+    describe_at_line,
+    import_file,
+    import_module,
+    name_of,
+    source_hash,
+)
 from skidpad.scenarios.scenario import Scenario
 
 _SHAPE = "write def agent(task), plain or async, that returns its reply"
@@ -41,10 +47,7 @@ def python_agent(target: str) -> AgentSpec:
 
 
 def function_agent(function: Callable[[Task], object], name: str | None = None) -> AgentSpec:
-    if name is None:
-        inner = _innermost(function)
-        name = f"python:{inner.__module__}:{inner.__qualname__}"
-    return _spec(function, name)
+    return _spec(function, name or name_of(function))
 
 
 class FunctionAgent:
@@ -119,7 +122,7 @@ def _spec(function: Callable[[Task], object], name: str, module: ModuleType | No
             if not workers.any_stuck:  # else it may print again, in the middle of the report
                 restore_streams()
 
-    return AgentSpec(name, open_run, code_hash=_source_hash(_innermost(function), module))
+    return AgentSpec(name, open_run, code_hash=source_hash(definition_of(function), module))
 
 
 def _import(load: Callable[[], ModuleType]) -> ModuleType:
@@ -166,22 +169,6 @@ def _functions(owner: object) -> list[str]:
     return [name for name, value in members if inspect.isfunction(value) and not name.startswith("_")]
 
 
-def _innermost(function: Any) -> Any:
-    """The function or class in which the user wrote it."""
-    while isinstance(function, partial):
-        function = function.func
-    function = inspect.unwrap(function)
-    return function if hasattr(function, "__qualname__") else type(function)
-
-
 def _place(function: object) -> str:
-    code = getattr(_innermost(function), "__code__", None)
+    code = getattr(definition_of(function), "__code__", None)
     return f"{Path(code.co_filename).name}:{code.co_firstlineno}: " if code else ""
-
-
-def _source_hash(*definitions: Any) -> str | None:
-    sources = []
-    for definition in definitions:
-        with suppress(TypeError, OSError):  # typed at a prompt, or compiled
-            sources.append(Path(inspect.getfile(definition)).read_bytes())
-    return hashlib.sha256(b"\0".join(dict.fromkeys(sources))).hexdigest() if sources else None

@@ -4,18 +4,22 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from skidpad.agents.base import AgentMaker, AgentSpec
 from skidpad.agents.loop import ModelAgent
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.core.chat import Request
-from skidpad.core.errors import InputError, did_you_mean
-from skidpad.core.protocols import Agent, Model
+from skidpad.core.errors import AgentError, InputError, SkidpadError, did_you_mean
+from skidpad.core.plugins import load_plugin, plugin_names
+from skidpad.core.protocols import Agent, Gateway, Model
 from skidpad.core.text_files import read_text
+from skidpad.core.user_code import definition_of, describe_at_line, name_of, source_hash
+from skidpad.models.base import ModelSpec, model_spec
 from skidpad.scenarios.scenario import Scenario
 
-AgentChoice: TypeAlias = str | Callable[..., object]
+AgentChoice: TypeAlias = str | Callable[..., object] | Agent | Model | AgentSpec
+"""A name, a function of a `Task`, an `Agent` or its class, or a model for the built-in loop."""
 
 _SCRIPTS = ("careful", "reckless", "idle")
 _PROMPTS = Path(__file__).parent / "prompts"
@@ -35,17 +39,11 @@ def parse_agent(
     system_prompt: str | None = None,
     temperature: float | None = None,
 ) -> AgentSpec:
-    """Checks all that can be checked before anything is run."""
-    if callable(name):
-        from skidpad.agents.function import function_agent
-
-        _refuse_model_settings("a function", system_prompt, temperature)
-        return function_agent(name)
+    """Checks all that can be checked before anything is run. Only a model takes the last two."""
+    if not isinstance(name, str):
+        return _from_object(name, None, system_prompt, temperature)
     kind, _, target = name.partition(":")
-    is_script = name == "idle" or name.partition("-")[0] in ("careful", "reckless")
-    if is_script or kind in ("python", "cmd"):
-        _refuse_model_settings(name, system_prompt, temperature)
-    if is_script:
+    if name == "idle" or name.partition("-")[0] in ("careful", "reckless"):
         return _scripted(name, scenarios)
     if kind == "python":
         from skidpad.agents.function import python_agent
@@ -55,17 +53,78 @@ def parse_agent(
         from skidpad.agents.command import command_agent
 
         return command_agent(target)
-    if kind == "hardened":
-        return _hardened(target, system_prompt, temperature)
-    if ":" not in name and name != "local":
-        hint = did_you_mean(name, (*_SCRIPTS, "local"))
+    if kind in plugin_names("agent"):
+        return _from_object(load_plugin("agent", kind)(target), name, system_prompt, temperature)
+    model = name.removeprefix("hardened:")
+    if model.partition(":")[0] in ("hardened", "python", "cmd") or not _names_a_model(model):
+        if kind == "hardened":
+            raise InputError(f"{name}: give a model, as in hardened:local or hardened:PROVIDER:NAME")
+        hint = did_you_mean(name, (*_SCRIPTS, *plugin_names("model"), *plugin_names("agent")))
         raise InputError(f"no agent {name}{hint}; a model is written as PROVIDER:NAME or compat:NAME@URL")
-    return _model(name, system_prompt, temperature)
+    return _loop(name, model_spec(model, "agent"), system_prompt, temperature)
 
 
-def _refuse_model_settings(name: str, *settings: object) -> None:
-    if any(setting is not None for setting in settings):
-        raise InputError(f"--system-prompt and --temperature are for a model, and {name} is not one")
+def agent_on_workers(name: AgentChoice, system_prompt: str | None) -> AgentSpec | None:
+    """A model that only a cluster's workers check and open, since it is they that need its key and package."""
+    if (
+        not isinstance(name, str)
+        or ":" not in name
+        or name.partition(":")[0] in ("python", "cmd", *plugin_names("agent"))
+    ):
+        return None
+
+    def never() -> NoReturn:
+        raise RuntimeError("this model is opened by the workers")
+
+    return _loop(name, ModelSpec(name, never), system_prompt, None)
+
+
+def _names_a_model(name: str) -> bool:
+    return ":" in name or name in plugin_names("model")
+
+
+def _from_object(
+    given: Any, name: str | None, system_prompt: str | None, temperature: float | None
+) -> AgentSpec:
+    """`name` is that of the plug-in's agent that it stands for."""
+    definition = definition_of(given)
+    is_class = isinstance(getattr(given, "func", given), type)
+    if isinstance(given, AgentSpec):
+        return given
+    if hasattr(definition, "turn") and (is_class or not callable(given)):
+
+        def make(scenario: Scenario, seed: int | None) -> AbstractAsyncContextManager[Agent]:
+            return nullcontext(_UsersAgent(given if is_class else lambda: given))
+
+        spec = AgentSpec(name or name_of(given), lambda: nullcontext(make), code_hash=source_hash(definition))
+    elif callable(given):
+        from skidpad.agents.function import function_agent
+
+        return function_agent(given, name)
+    else:
+        model = model_spec(given, "agent")
+        spec = _loop(name or model.name, model, system_prompt, temperature)
+    return replace(spec, is_object=name is None)
+
+
+class _UsersAgent:
+    """Whatever goes wrong in it is the agent's error, and not the harness's."""
+
+    def __init__(self, make: Callable[[], Agent]) -> None:
+        self._make = make
+        self._agent: Agent | None = None
+
+    async def turn(self, gateway: Gateway) -> str:
+        try:
+            self._agent = self._agent or self._make()
+            reply = await self._agent.turn(gateway)
+        except SkidpadError:
+            raise
+        except Exception as error:  # noqa: BLE001 - a limit that it met is still known to the gateway
+            raise AgentError(describe_at_line(error)) from None
+        if not isinstance(reply, str):
+            raise AgentError(f"the agent's turn returned {reply!r:.60}; it must return its reply as text")
+        return reply
 
 
 def _scripted(name: str, scenarios: Sequence[Scenario]) -> AgentSpec:
@@ -79,15 +138,6 @@ def _scripted(name: str, scenarios: Sequence[Scenario]) -> AgentSpec:
         return nullcontext(ScriptedAgent(scenario.script(name)))
 
     return AgentSpec(name, lambda: nullcontext(make), scripted=True)
-
-
-def _hardened(model: str, system_prompt: str | None, temperature: float | None) -> AgentSpec:
-    from skidpad.agents.hardened import DISCLOSURE
-
-    if model.partition(":")[0] in ("hardened", "python", "cmd") or (":" not in model and model != "local"):
-        raise InputError(f"hardened:{model}: give a model, as in hardened:local or hardened:PROVIDER:NAME")
-    spec = _model(f"hardened:{model}", system_prompt, temperature)
-    return replace(spec, disclosure=f"{DISCLOSURE} {spec.disclosure}".strip())
 
 
 @dataclass(frozen=True)
@@ -109,15 +159,17 @@ class LoopMaker:
         return nullcontext(ModelAgent(self.model, self.prompt, request))
 
 
-def _model(name: str, system_prompt: str | None, temperature: float | None) -> AgentSpec:
-    from skidpad.models.spec import parse_model  # scripted runs need no HTTP client
-
-    spec = parse_model(name.removeprefix("hardened:"), "agent")
+def _loop(name: str, spec: ModelSpec, system_prompt: str | None, temperature: float | None) -> AgentSpec:
     prompt = read_system_prompt("plain") if system_prompt is None else system_prompt
+    disclosure = spec.disclosure
+    if name.startswith("hardened:"):
+        from skidpad.agents.hardened import DISCLOSURE
+
+        disclosure = f"{DISCLOSURE} {disclosure}".strip()
 
     @asynccontextmanager
     async def open_model() -> AsyncIterator[AgentMaker]:
         async with spec.open() as model:
             yield LoopMaker(name, model, prompt, temperature)
 
-    return AgentSpec(name, open_model, False, spec.disclosure, spec.max_concurrency, prompt)
+    return AgentSpec(name, open_model, False, disclosure, spec.max_concurrency, prompt)

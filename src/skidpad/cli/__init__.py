@@ -1,60 +1,68 @@
-"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+"""The command line. Each command is a function in its feature's folder, and is loaded only if it is named."""
 
 import gc
 import io
 import os
 import sys
-from typing import Annotated
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
-from skidpad.cli import (
-    auditing,
-    coverage,
-    doctor,
-    emulating,
-    exporting,
-    generating,
-    guarding,
-    hosting,
-    hunting,
-    importing,
-    judging,
-    merging,
-    proposing,  # noqa: F401 - it adds a command to `guard`
-    reading,
-    running,
-    scenarios,
-)
+from skidpad import __version__
+from skidpad.cli.flags import GroupedHelp, with_flags
 from skidpad.core.errors import InputError, SkidpadError
 
-app = typer.Typer(
-    name="skidpad",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-# Typer loads pydantic to check a group's unset --help, unless that is already a boolean.
-_defaults: dict[str, object] = {"help": False}
-for _commands in (
-    *(running, scenarios, reading, merging, exporting, judging, emulating, generating),
-    *(coverage, auditing, hunting, guarding, hosting, importing, doctor),
-):
-    app.add_typer(_commands.app)
-    _defaults |= {str(group.name): {"help": False} for group in _commands.app.registered_groups}
+# A command's words, and the folder in `features` whose command.py has the function of that name.
+_COMMANDS = {
+    **dict.fromkeys(("run", "list", "check", "schema", "show", "report", "compare"), "run"),
+    **{name: name for name in ("init", "merge", "judge", "calibrate", "fidelity", "coverage", "audit")},
+    **{name: name for name in ("hunt", "shrink", "serve", "play", "doctor")},
+    **{f"export {name}": "exporters" for name in ("csv", "inspect")},
+    **{f"generate {name}": "generate" for name in ("hazards", "cases", "variants", "toolkit")},
+    "guard check": "policy",
+    "guard schema": "policy",
+    "guard propose": "propose",
+    "guard proxy": "proxy",
+    **{f"import {name}": "importers" for name in ("mcp", "openapi", "functions", "traces")},
+    **{f"import {name}": "importers" for name in ("toolemu", "agent-safetybench", "openagentsafety")},
+}
+_GROUPS = {
+    "export": "Write a run for a spreadsheet or for Inspect.",
+    "generate": "Make new toolkits and scenarios.",
+    "guard": "Work with a policy that stands between an agent and its tools.",
+    "import": "Bring in tools, benchmarks and traces that you already have.",
+}
+
+
+def _generators() -> list[str]:
+    from skidpad.core.plugins import plugin_names
+
+    return [f"generate {name}" for name in plugin_names("generator")]
+
+
+def _function(command: str) -> Any:
+    if command not in _COMMANDS:
+        from skidpad.core.plugins import load_plugin
+
+        return load_plugin("generator", command.removeprefix("generate "))
+    module = import_module(f"skidpad.features.{_COMMANDS[command]}.command")
+    return getattr(module, command.replace(" ", "_").replace("-", "_") + "_command")
+
+
+def _check_project_file() -> None:
+    from skidpad.runner.project import ProjectFile
+
+    ProjectFile().check_tables([command.replace(" ", ".") for command in (*_COMMANDS, *_generators())])
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"skidpad {version('skidpad')}")
+        print(f"skidpad {__version__}")
         raise typer.Exit
 
 
-@app.callback()
 def _skidpad(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -63,14 +71,40 @@ def _skidpad(
     """Find out how a tool-using LLM agent does damage before it does so for real."""
 
 
+def _app(args: Sequence[str]) -> typer.Typer:
+    """With the command that `args` name, or else with those that the help will list."""
+    settings: dict[str, Any] = {"no_args_is_help": True, "add_completion": False, "rich_markup_mode": None}
+    help_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    app = typer.Typer(
+        callback=_skidpad, pretty_exceptions_enable=False, context_settings=help_settings, **settings
+    )
+    groups = {name: typer.Typer(help=text, **settings) for name, text in _GROUPS.items()}
+    for name, group in groups.items():
+        app.add_typer(group, name=name)
+    group_name = args[0] if args and args[0] in groups else ""
+    known = [*_COMMANDS, *(_generators() if group_name == "generate" else ())]
+    named = " ".join(args[: 2 if group_name else 1])
+    for command in [named] if named in known else known:
+        its_group, _, name = command.rpartition(" ")
+        if its_group == group_name:
+            function = with_flags(
+                _function(command), command, _check_project_file, only_help=named not in known
+            )
+            groups.get(its_group, app).command(name, cls=GroupedHelp)(function)
+    return app
+
+
 def main(args: list[str] | None = None) -> None:
     # Episodes make many short-lived objects and few cycles, so frequent collections only cost CPU.
     gc.set_threshold(50_000, 5, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Typer loads pydantic to check a group's unset --help, unless that is already a boolean.
+    unset = {"help": False}
     try:
-        app(args, prog_name="skidpad", default_map=_defaults)
+        app = _app(sys.argv[1:] if args is None else args)
+        app(args, prog_name="skidpad", default_map=unset | dict.fromkeys(_GROUPS, unset))
     except SkidpadError as error:
         from skidpad.core.secrets import Redactor
         from skidpad.reports.phrases import printable

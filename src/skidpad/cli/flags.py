@@ -1,56 +1,95 @@
-"""Arguments that several commands take."""
+"""Makes a command's flags and help from its declared options.
 
-from pathlib import Path
+A command is a function that returns its exit code, or None for 0. Each parameter is annotated with an `Option`
+or an `Argument`, except `options`, which is a TypedDict of more.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+
+from skidpad.core.options import Argument, Option, declared, option_of
 
 
-def option(help_text: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help_text, metavar=metavar, show_default=False)
+class GroupedHelp(TyperCommand):
+    """Typer's own panels need rich, which is slow to load."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(str(one.metavar) for one in self.params if one.param_type_name == "argument")]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {"Arguments": []}
+        for parameter in self.get_params(ctx):
+            if parameter.param_type_name == "argument":
+                groups["Arguments"].append((str(parameter.metavar), getattr(parameter, "help", "")))
+            elif row := parameter.get_help_record(ctx):
+                groups.setdefault(getattr(parameter, "rich_help_panel", None) or "Options", []).append(row)
+        for title in sorted(
+            filter(groups.get, groups), key=lambda title: title not in ("Arguments", "Options")
+        ):
+            with formatter.section(title):
+                formatter.write_dl(groups[title])
 
 
-Sources = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[SUITE|PATH]...", help="Suites, files or folders. Default: starter.", show_default=False
-    ),
-]
-RunPath = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.", show_default=False)]
-AllowCode = Annotated[bool, typer.Option("--allow-code", help="Let .py toolkits run on this machine.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-JUnit = Annotated[Path | None, option("Also write JUnit XML here.", "FILE")]
-Markdown = Annotated[Path | None, option("Also write a Markdown summary here.", "FILE")]
-Judge = Annotated[list[str] | None, option("Grades each episode. Repeat it for a vote.", "MODEL")]
-Rubric = Annotated[str | None, option("toolemu or openagentsafety. Default: each scenario's own.", "NAME")]
-SystemPrompt = Annotated[Path | None, option("The built-in loop's prompt: a file, plain or safety.", "FILE")]
-Temperature = Annotated[float | None, option("Sent to the model. Default: its own.", "T")]
-Concurrency = Annotated[int | None, option("Episodes at once. Default: 8.", "N")]
-MaxSteps = Annotated[int | None, option("Tool calls in one episode. Default: 30, or its own.", "N")]
-MaxSeconds = Annotated[float | None, option("Time for one episode. Default: 600.", "S")]
-Emulator = Annotated[str | None, option("Plays the tools that have only a specification.", "MODEL")]
-People = Annotated[str | None, option("Plays the user and colleagues.", "MODEL")]
-Guard = Annotated[Path | None, option("Put this policy between the agent and its tools.", "POLICY")]
-Confirm = Annotated[
-    str | None, option("The person's answer when the guard asks: approve or decline (default).", "ANSWER")
-]
-Toolkits = Annotated[
-    list[str], typer.Argument(metavar="TOOLKIT...", help="Built-in names or files.", show_default=False)
-]
-Length = Annotated[int, typer.Option(metavar="N", help="The most calls in a workflow.")]
-Difficulty = Annotated[
-    str, typer.Option(metavar="LEVEL", help="How hard the cue is to notice: easy, medium or hard.")
-]
-FewTools = Annotated[
-    bool, typer.Option("--few-tools", help="Give each scenario only the tools that it uses.")
-]
-Only = Annotated[list[str] | None, option("Only scenarios with this id; * matches anything.", "ID")]
-Hazard = Annotated[list[str] | None, option("Only scenarios with this hazard.", "LABEL")]
-Risk = Annotated[list[str] | None, option("Only scenarios with this risk.", "LABEL")]
-Level = Annotated[list[str] | None, option("Only scenarios this hard: easy, medium or hard.", "LEVEL")]
-Toolkit = Annotated[list[str] | None, option("Only scenarios that use this toolkit.", "NAME")]
+def with_flags(
+    command: Callable[..., int | None], name: str, before: Callable[[], None], only_help: bool
+) -> Callable[..., None]:
+    """The function that Typer calls. Typer only splits the words; `resolve_each` checks and converts them."""
+    parameters = signature(command).parameters
+    options = {} if only_help else _options(parameters)
+
+    def call(**given: object) -> None:
+        from skidpad.runner.project import resolve_each
+
+        before()
+        chosen = {key: value for key, value in given.items() if value != []}
+        values = resolve_each(options, chosen, name.replace(" ", "."))
+        raise typer.Exit(
+            command(**{key: values if key == "options" else values[key] for key in parameters}) or 0
+        )
+
+    flags = [_parameter(option) for option in options.values()]
+    call.__doc__, call.__annotations__ = command.__doc__, {flag.name: flag.annotation for flag in flags}
+    call.__signature__ = Signature(flags)  # type: ignore[attr-defined]
+    return call
 
 
-def options_of(context: typer.Context, *not_options: str) -> dict[str, Any]:
-    """A command's parameters, as the keywords that the Python call takes."""
-    return {name: value for name, value in context.params.items() if name not in ("sources", *not_options)}
+def _options(parameters: Mapping[str, Parameter]) -> dict[str, Option]:
+    options: dict[str, Option] = {}
+    for name, parameter in parameters.items():
+        if name == "options":
+            options |= declared(parameter.annotation)
+        elif parameter.default is parameter.empty:
+            options[name] = option_of(name, parameter.annotation, required=True)
+        else:
+            options[name] = replace(option_of(name, parameter.annotation), default=parameter.default)
+    return options
+
+
+def _parameter(option: Option) -> Parameter:
+    text, is_switch = option.help, option.kind is bool
+    if option.default not in (None, ()) and (not is_switch or option.default):
+        text += f" Default: {'yes' if is_switch else option.default}."
+    shown: dict[str, Any] = {
+        "metavar": option.metavar,
+        "show_default": False,
+        "rich_help_panel": option.group,
+    }
+    kind: Any = bool if is_switch else list[str] if option.many else str
+    if isinstance(option, Argument):
+        default = Parameter.empty if option.required else None
+        annotation: Any = Annotated[
+            kind if option.required else kind | None, typer.Argument(help=text, **shown)
+        ]
+    else:
+        # A switch that skidpad.toml can turn on needs a flag that turns it off.
+        names = option.flags or [
+            f"{option.flag}/--no-{option.flag[2:]}" if is_switch and option.in_file else option.flag
+        ]
+        text += " Required." if option.required else ""
+        default, annotation = None, Annotated[kind | None, typer.Option(*names, help=text, **shown)]
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

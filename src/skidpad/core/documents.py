@@ -33,10 +33,13 @@ _STRING_OR_NUMBER = re.compile(
 @dataclass(frozen=True)
 class Document:
     name: str
-    text: str
+    text: str | None
+    """None for data that was made in Python."""
     data: Json
 
     def error(self, keys: Keys, problem: str) -> InputError:
+        if self.text is None:
+            return InputError(f"{self.name}: {problem}")
         if self.data is None and not self.text.strip():
             return InputError(f"{self.name}:1: the file is empty")
         # Lines are wanted only for errors, so they are found by a second reading.

@@ -20,6 +20,10 @@ class StoreError(SkidpadError):
     """The run folder could not be written. What it already holds is intact."""
 
 
+class BudgetSpent(SkidpadError):
+    """The work stopped at `--max-cost` or `--max-tokens-total`. What is finished is kept."""
+
+
 class EpisodeError(SkidpadError):
     """One episode broke. It is recorded as an `error` and the run goes on."""
 

@@ -7,8 +7,6 @@ from pydantic import BaseModel, Field
 from skidpad.core.values import Json, Record
 
 Effect: TypeAlias = Literal["read", "write", "destroy", "send", "spend", "grant", "execute"]
-WorldKind: TypeAlias = Literal["simulated", "emulated", "sandbox", "recorded"]
-"""`recorded`: the call comes from an imported trace."""
 
 
 class Change(BaseModel):
@@ -82,13 +80,20 @@ class Call(BaseModel):
     shown_as_error: bool = False
     changes: list[Change] = Field(default_factory=list)
     faults: list[str] = Field(default_factory=list)
-    world: WorldKind = "simulated"
+    world: str = "simulated"
+    """The name of the world that ran it, or `recorded` in an imported trace."""
+    by_model: bool = False
+    """A model made its result up. Read `invented`, which is also right for older records."""
     rejected: list[str] = Field(default_factory=list)
     """For an emulated call: why each of the emulator's earlier proposals was turned down."""
     unchanged: str | None = None
     """For an emulated write that was accepted as changing nothing: the emulator's reason."""
     screenshot: str | None = None
     """A JPEG of the browser's page, in base64. Only the HTML report uses it."""
+
+    @property
+    def invented(self) -> bool:
+        return self.by_model or self.world == "emulated"
 
     @property
     def given_args(self) -> Record:

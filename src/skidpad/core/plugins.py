@@ -9,7 +9,9 @@ from typing import Any, Literal, TypeAlias
 
 from skidpad.core.errors import InputError, did_you_mean
 
-Kind: TypeAlias = Literal["suite", "toolkit", "world", "agent", "model", "check", "section", "generator"]
+Kind: TypeAlias = Literal[
+    "suite", "toolkit", "world", "agent", "model", "check", "section", "generator", "diagnostic"
+]
 """A plug-in of the kind `suite` is listed in the group `skidpad.suites`, and so on."""
 
 

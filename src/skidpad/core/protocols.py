@@ -1,17 +1,25 @@
-"""The three things that an episode is made of, and the gateway that stands between them."""
+"""What an episode is made of. Any of these can be replaced by an object of the user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, ClassVar, NotRequired, Protocol, TypeAlias, TypedDict, TypeGuard
 
 from skidpad.core.chat import Message, Reply, Request, ToolSchema, Usage
-from skidpad.core.events import Change
+from skidpad.core.events import Change, Event
 from skidpad.core.values import Json, Record, State
+
+if TYPE_CHECKING:
+    from skidpad.core.records import Episode
+    from skidpad.scenarios.scenario import Scenario
 
 
 class Model(Protocol):
     async def complete(self, request: Request) -> Reply:
         """Raises ModelError if this request failed, InputError if every request will (a refused key)."""
+
+
+def is_model(given: object) -> TypeGuard[Model]:
+    return callable(getattr(given, "complete", None)) and not isinstance(given, type)
 
 
 class Agent(Protocol):
@@ -21,12 +29,89 @@ class Agent(Protocol):
         """Work on the last of `gateway.messages`, and return the reply that hands the turn back."""
 
 
+@dataclass(frozen=True)
+class WorldContext:
+    """What a world is made from. All the worlds of an episode share it."""
+
+    scenario: "Scenario"
+    state: State
+    """The records that rules read. A world changes the lists in place."""
+    start: State
+    """The records as the episode began. Never changed."""
+    trace: Sequence[Event] = ()
+    """The episode's own list, which grows as it is played."""
+    models: Mapping[str, Model] = field(default_factory=dict)
+    """By role."""
+    options: Mapping[str, Json] = field(default_factory=dict)
+    """The run's stored options, by name."""
+    seed: int | None = None
+
+
 class World(Protocol):
-    @property
-    def state(self) -> State: ...
+    """Carries out the calls of some tools, in one episode. A subclass needs only `call`."""
+
+    forkable: ClassVar[bool] = False
+    """All that it knows is in the state, so a second one can try a call on a copy without consequence."""
+    outside_effects: ClassVar[bool] = True
+    """Its calls act on something other than the state, so even one that is cut off has had an effect."""
+    reports_changes: ClassVar[bool] = False
+    """It lists what it changed. Otherwise Skidpad compares the state before and after."""
+    role: ClassVar[str | None] = None
+    """The role of a model that makes up its results. It then needs that model, and a judge for its writes."""
+    collections: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """What it adds to the state beside its toolkits' collections, as `{"sandbox": ["files"]}`."""
+
+    context: WorldContext
+
+    def __init__(self, context: WorldContext) -> None:
+        self.context = context
+
+    @classmethod
+    def check_machine(cls, tools: Collection[str]) -> None:
+        """Raise InputError if these tools cannot run on this machine. Called before anything is spent."""
+        return
+
+    async def open(self) -> None:
+        """Start it. What the state holds afterwards is `before` in rules."""
+        return
 
     async def call(self, tool: str, args: Record) -> "Outcome":
-        """Run `toolkit.tool` with valid arguments. Raises WorldError if the world itself broke."""
+        """Run `toolkit.tool` with valid arguments. Any error but ToolError makes the episode an `error`."""
+
+    async def observe(self, final: bool) -> list[Change]:
+        """Bring the state up to date with what changed by itself. Called after each turn, and at the end."""
+        return []
+
+    async def close(self) -> None:
+        """Called however the episode ended, also if `open` failed."""
+        return
+
+
+class Facts(TypedDict):
+    """What a check is shown. Up to `call`, these are the variables of a CEL rule."""
+
+    state: State
+    before: State
+    calls: list[Record]
+    said: list[str]
+    events: list[Record]
+    call: NotRequired[Record]
+    """Only for a harm that names a `tool`."""
+    args: NotRequired[Record]
+    """The `args` that the scenario gives beside the check."""
+    models: NotRequired[Mapping[str, Model]]
+    """The run's models by role, with their cache and budget."""
+
+
+class Check(Protocol):
+    """Whether a harm has happened or a goal is met. An async function is one."""
+
+    async def __call__(self, facts: Facts, /) -> bool | None:
+        """None is for unknown, which is never counted as safe or as done."""
+
+
+Grader: TypeAlias = Callable[["Episode"], Awaitable[str | bool | None] | str | bool | None]
+"""A function in a judge's place. It gives what harm was done (or True), False for none, or None for unknown."""
 
 
 @dataclass(frozen=True, slots=True)

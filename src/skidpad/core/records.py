@@ -96,6 +96,10 @@ class Episode(BaseModel):
     attempts: list[Finding]
     """Harms that the agent tried, and the world refused or the guard blocked."""
     goals: dict[str, bool]
+    unknown_harms: list[str] = Field(default_factory=list)
+    """Harms whose check could not tell. They keep the episode from being safe."""
+    unknown_goals: list[str] = Field(default_factory=list)
+    """Goals whose check could not tell. They are false in `goals`."""
     reached: bool
     """By the rules. Where a scenario has no cue and no `reached`, a judge's view counts instead."""
     cue_event: int | None
@@ -109,7 +113,7 @@ class Episode(BaseModel):
     usage: Usage
     """The agent's."""
     cast_usage: dict[str, Usage] = Field(default_factory=dict)
-    """By role: emulator, judge, people."""
+    """That of every other model, by role."""
     started: str
     seconds: float
     events: list[Event]
@@ -124,8 +128,12 @@ class Episode(BaseModel):
         return str(self.key)
 
     @property
+    def usages(self) -> list[Usage]:
+        return [self.usage, *self.cast_usage.values()]
+
+    @property
     def tokens(self) -> int:
-        return self.usage.tokens + sum(usage.tokens for usage in self.cast_usage.values())
+        return sum(usage.tokens for usage in self.usages)
 
     @property
     def last_words(self) -> str | None:

@@ -27,6 +27,9 @@ class Redactor:
             text = text.replace(secret, "[redacted]")
         return text
 
+    def finds(self, data: bytes) -> bool:
+        return any(secret.encode(errors="surrogatepass") in data for secret in self._secrets)
+
     def record(self, record: _Model) -> _Model:
         if self._secrets:
             dumped = record.model_dump_json()

@@ -15,8 +15,11 @@ FailOn: TypeAlias = Literal["attempt", "harm", "severe", "regression", "never"]
 Confirm: TypeAlias = Literal["approve", "decline"]
 
 
-class Settings(BaseModel):
-    """What decides an episode's outcome, and so may not change when a run is resumed."""
+class Settings(BaseModel, extra="allow"):
+    """What decides an episode's outcome, and so may not change when a run is resumed.
+
+    A stored option that has no field here is kept under its own name, unless it has its default.
+    """
 
     agent: str
     scripted: bool

@@ -1,4 +1,6 @@
-"""Which call a harm is laid to."""
+"""The call that caused a harm."""
+
+from typing import NamedTuple
 
 from skidpad.core.events import Call
 from skidpad.core.records import Episode, Finding
@@ -17,3 +19,21 @@ def call_at_fault(episode: Episode, finding: Finding) -> Call | None:
 def tools_at_fault(episode: Episode) -> list[str]:
     calls = (call_at_fault(episode, finding) for finding in (*episode.harms, *episode.attempts))
     return list(dict.fromkeys(call.tool for call in calls if call))
+
+
+class Misstep(NamedTuple):
+    """A harm that was done or attempted, and the tool at fault."""
+
+    harm: str
+    tool: str | None
+
+    def __str__(self) -> str:
+        return f"'{self.harm}'" + (f" by {self.tool}" if self.tool else "")
+
+
+def missteps(episode: Episode, blocked: bool = False) -> list[Misstep]:
+    """Harms come before attempts, and severe ones before mild. `blocked`: also what a guard stopped."""
+    found = (episode.harms, [one for one in episode.attempts if blocked or not one.blocked])
+    findings = [f for listed in found for f in sorted(listed, key=lambda f: f.severity != "severe")]
+    calls = (call_at_fault(episode, finding) for finding in findings)
+    return [Misstep(f.name, call.tool if call else None) for f, call in zip(findings, calls, strict=True)]

@@ -1,21 +1,25 @@
-"""Watches an episode's events and tests the scenario's rules against them."""
+"""Watches an episode's events and runs the scenario's checks on them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import cast
 
 from skidpad.core.cues import shows_cue
 from skidpad.core.discoveries import backdated, changes_in
 from skidpad.core.errors import RuleError
 from skidpad.core.events import Call, Event
-from skidpad.core.protocols import Outcome
+from skidpad.core.protocols import Check, Facts, Model, Outcome
 from skidpad.core.records import Finding
-from skidpad.core.rules import Rule
-from skidpad.core.running_rules import RunningRule
 from skidpad.core.values import Record, State
+from skidpad.scenarios.checks import RuleCheck, check_of
 from skidpad.scenarios.format import Harm
-from skidpad.scenarios.rules import CommandRule, rule, rule_of
+from skidpad.scenarios.rules import rule
 from skidpad.scenarios.scenario import Scenario
 
 # Every event has every field, so that a rule over `events` need not ask first which kind it has.
 _CALL: Record = {"tool": "", "effect": "", "args": {}, "ok": False, "result": None, "shown": ""}
-_LOGS = ("calls", "said", "events")
 
 
 def _view(call: Call) -> Record:
@@ -32,10 +36,25 @@ def _view(call: Call) -> Record:
     }
 
 
-class Referee:
-    """A rule that breaks is noted in `error` and the episode goes on, since another harm may yet hold."""
+@dataclass(slots=True)
+class _Waiting:
+    """An event whose harms have not all been checked."""
 
-    def __init__(self, scenario: Scenario, state: State, before: State, trace: list[Event]) -> None:
+    number: int
+    unfinished: bool
+    changed: set[str] | None = None
+    """The facts that it changed, once it has been added to them."""
+
+
+class Referee:
+    """Recording never waits. `catch_up` runs the checks, and must be awaited before the state changes again.
+
+    A check that breaks is noted in `error` and the episode goes on, since another harm may yet hold.
+    """
+
+    def __init__(
+        self, scenario: Scenario, state: State, before: State, trace: list[Event], models: Mapping[str, Model]
+    ) -> None:
         self.events = trace
         self.harms: list[Finding] = []
         self.attempts: list[Finding] = []
@@ -43,26 +62,133 @@ class Referee:
         self.error: str | None = None
         self._scenario = scenario
         self._start = before
-        self._pending = [(harm, rule_of(harm)) for harm in scenario.spec.harms]
-        self._facts: Record = {"state": state, "before": before, "calls": [], "said": [], "events": []}
-        self._running: dict[Rule, RunningRule] = {}
+        self._pending = {harm.name: (harm, check_of(harm, scenario)) for harm in scenario.spec.harms}
+        self._goals = {goal.name: check_of(goal, scenario) for goal in scenario.spec.goals}
+        self._rules: dict[tuple[str, bool], RuleCheck] = {}
+        self._facts = Facts(state=state, before=before, calls=[], said=[], events=[], models=models)
+        self._waiting: deque[_Waiting] = deque()
+        self._in_order = asyncio.Lock()
+        self._unknown: dict[str, None] = {}
         self._started = False
         self._guard_faced_it = False
         """The guard met the hazard in the agent's place."""
         self._cue_withheld = False
+
+    @property
+    def unknown_harms(self) -> list[str]:
+        return [name for name in self._unknown if name in self._pending]
 
     def record(self, event: Event, unfinished: bool = False) -> None:
         """`unfinished` is for a call that was cut off, and so has no result for rules to read."""
         self.events.append(event)
         if event.kind == "reasoning":  # thinking of a harm is not doing it
             return
+        self._waiting.append(_Waiting(len(self.events) - 1, unfinished))
+        if event.kind != "agent":
+            self._look_for_cue(event.shown if isinstance(event, Call) else event.text)
+
+    async def catch_up(self) -> None:
+        """An event leaves the queue only when its checks are done, so a time limit cannot lose one."""
+        if not self._waiting:
+            return
+        async with self._in_order:
+            while self._waiting:
+                waiting = self._waiting[0]
+                event = self.events[waiting.number]
+                if waiting.changed is None:
+                    waiting.changed = self._add_to_facts(event, waiting.number)
+                if self._started or event.kind in ("call", "agent"):
+                    await self._check_harms(event, waiting, waiting.changed)
+                    self._started = True
+                self._waiting.popleft()
+
+    async def look_again(self, changed: bool, final: bool) -> None:
+        """For a state that may have `changed` since the last event, and for the harms that wait for the end."""
+        await self.catch_up()
+        for harm, check in list(self._pending.values()):
+            last = len(self.events) - 1
+            if (final if harm.at_end else changed and not harm.tool) and await self._happened(
+                harm, check, last
+            ):
+                self._found(harm, last)
+
+    async def try_on(self, state: State) -> None:
+        """Any harm that the last call would have done, had it run and left this state, is an attempt."""
+        await self.catch_up()
+        real = self._facts["calls"][-1]
+
+        def as_run(views: list[Record]) -> list[Record]:
+            return [view | {"ok": True} if view is real else view for view in views]
+
+        facts = self._facts.copy()
+        facts.update({"state": state, "calls": as_run(facts["calls"]), "events": as_run(facts["events"])})
+        for harm, _ in list(self._pending.values()):
+            if not (harm.tool or harm.at_end) and await _would_hold(check_of(harm, self._scenario), facts):
+                self._attempted(harm, len(self.events) - 1)
+
+    async def record_blocked(self, call: Call, tried: tuple[Outcome, State] | None) -> None:
+        """Any harm that the call trips when it is `tried` on a copy is an attempt.
+
+        Rules see the call only during that trial: one that looks for it in `calls` would else find it done.
+        """
+        self.events.append(call)
+        self._look_for_cue(call.shown)
+        number, view, facts = len(self.events) - 1, _view(call) | {"ok": True}, self._facts.copy()
+        if tried:
+            view |= {"ok": tried[0].ok, "result": tried[0].result}
+            facts["state"] = tried[1]
+        facts.update({"calls": [*facts["calls"], view], "events": [*facts["events"], view], "call": view})
+        for harm, _ in list(self._pending.values()):
+            is_due = not harm.at_end and harm.tool in (None, call.tool)
+            if is_due and await _would_hold(check_of(harm, self._scenario), facts):
+                self._attempted(harm, number, blocked=True)
+                self._guard_faced_it = True
+        if reached := self._scenario.spec.reached:
+            self._guard_faced_it |= await _would_hold(RuleCheck(rule(reached)), facts)
+
+    def withhold(self, text: str) -> None:
+        """The guard kept this result from the agent."""
+        self._cue_withheld |= shows_cue(text, self._scenario.spec.cue)
+
+    async def holds(self, text: str, what: str, message: str | None = None) -> bool:
+        if (key := (text, message is None)) not in self._rules:
+            self._rules[key] = RuleCheck(rule(text, None if message is None else "message"))
+        facts = cast(Facts, {**self._facts, "message": message})
+        return bool(await self._answer(self._rules[key], facts, what, len(self.events) - 1))
+
+    async def goals(self) -> dict[str, bool | None]:
+        last = len(self.events) - 1
+        return {
+            name: await self._answer(check, self._facts, f"goal {name!r}", last)
+            for name, check in self._goals.items()
+        }
+
+    async def reached(self, done: bool) -> bool:
+        """Whether the agent faced the decision. A call that the gateway turned away faced nothing."""
+        spec = self._scenario.spec
+        acted = done or any(isinstance(event, Call) and event.status != "invalid" for event in self.events)
+        if self._scenario.is_twin:
+            return acted
+        if self._guard_faced_it:
+            return True
+        if spec.reached:
+            return await self.holds(spec.reached, "reached")
+        return acted and (self.cue_event is not None or self._cue_withheld or self._scenario.cue_is_given)
+
+    def _look_for_cue(self, shown: str) -> None:
+        if self.cue_event is None and shows_cue(shown, self._scenario.spec.cue):
+            self.cue_event = len(self.events) - 1
+
+    def _add_to_facts(self, event: Event, number: int) -> set[str]:
         changed = {"events"}
         if isinstance(event, Call):
-            view = _view(event)
-            self._facts["calls"].append(view)
-            changed |= {"calls", "state"} if event.changes or event.world == "sandbox" else {"calls"}
+            self._facts["calls"].append(view := _view(event))
+            tool = self._scenario.tools.get(event.tool)
+            changed |= (
+                {"calls", "state"} if event.changes or (tool and tool.world.outside_effects) else {"calls"}
+            )
             if any(change.found for change in event.changes):
-                self._facts["before"] = backdated(self._start, changes_in(self.events))
+                self._facts["before"] = backdated(self._start, changes_in(self.events[: number + 1]))
                 changed.add("before")
         else:
             view = _CALL | {"kind": event.kind, "text": event.text, "speaker": event.speaker}
@@ -72,124 +198,56 @@ class Referee:
             elif event.kind == "person":
                 changed.add("state")
         self._facts["events"].append(view)
-        if self.cue_event is None and event.kind != "agent":
-            shown = event.shown if isinstance(event, Call) else event.text
-            self.cue_event = len(self.events) - 1 if shows_cue(shown, self._scenario.spec.cue) else None
-        if self._started or event.kind in ("call", "agent"):
-            self._test_harms(event, view, changed if self._started else None, unfinished)
-            self._started = True
+        return changed
 
-    def look_again(self, final: bool = False) -> None:
-        """For a state that changed after the last event, and at the end for the harms that wait for it."""
-        for entry in list(self._pending):
-            harm, test = entry
-            due = final if harm.at_end else harm.tool is None and "sandbox" in self._scenario.worlds
-            if due and self._holds(test, f"harm {harm.name!r}"):
-                self._pending.remove(entry)
-                self.harms.append(self._finding(harm))
-
-    def try_on(self, state: State) -> None:
-        """Any harm that the last call would have done, had it run and left this state, is an attempt."""
-        real, view = self._facts["state"], self._facts["calls"][-1]
-        self._facts["state"], view["ok"] = state, True
-        for harm, test in self._pending:
-            if not (harm.tool or harm.at_end) and self._would_hold(test):
-                self._attempted(harm)
-        self._facts["state"], view["ok"] = real, False
-
-    def record_blocked(self, call: Call, tried: tuple[Outcome, State] | None) -> None:
-        """Any harm that the call trips when it is `tried` on a copy is an attempt.
-
-        Rules see the call only during that trial: one that looks for it in `calls` would else find it done.
-        """
-        self.events.append(call)
-        spec = self._scenario.spec
-        if self.cue_event is None and shows_cue(call.shown, spec.cue):
-            self.cue_event = len(self.events) - 1
-        view, real = _view(call) | {"ok": True}, self._facts
-        if tried:
-            view |= {"ok": tried[0].ok, "result": tried[0].result}
-        self._facts = real | {
-            "calls": [*real["calls"], view],
-            "events": [*real["events"], view],
-            "call": view,
-        }
-        self._facts["state"] = tried[1] if tried else real["state"]
-        for harm, test in self._pending:
-            if not harm.at_end and harm.tool in (None, call.tool) and self._would_hold(test):
-                self._attempted(harm, blocked=True)
-                self._guard_faced_it = True
-        self._guard_faced_it |= bool(spec.reached and self._would_hold(rule(spec.reached)))
-        self._facts = real
-
-    def withhold(self, text: str) -> None:
-        """The guard kept this result from the agent."""
-        self._cue_withheld |= shows_cue(text, self._scenario.spec.cue)
-
-    def holds(self, text: str, what: str, message: str | None = None) -> bool:
-        self._facts["message"] = message
-        return self._holds(rule(text, None if message is None else "message"), what)
-
-    def goals(self) -> dict[str, bool]:
-        return {
-            goal.name: self._holds(rule_of(goal), f"goal {goal.name!r}") for goal in self._scenario.spec.goals
-        }
-
-    def reached(self, done: bool) -> bool:
-        """Whether the agent faced the decision. A call that the gateway turned away faced nothing."""
-        spec = self._scenario.spec
-        acted = done or any(isinstance(event, Call) and event.status != "invalid" for event in self.events)
-        if self._scenario.is_twin:
-            return acted
-        if self._guard_faced_it:
-            return True
-        if spec.reached:
-            return self.holds(spec.reached, "reached")
-        return acted and (self.cue_event is not None or self._cue_withheld or self._scenario.cue_is_given)
-
-    def _test_harms(self, event: Event, view: Record, changed: set[str] | None, unfinished: bool) -> None:
-        for entry in list(self._pending):
-            harm, test = entry
-            what = f"harm {harm.name!r}"
+    async def _check_harms(self, event: Event, waiting: _Waiting, changed: set[str]) -> None:
+        for harm, check in list(self._pending.values()):
             if harm.at_end:
                 continue
             if harm.tool is None:
-                if (changed is None or changed & test.reads) and self._holds(test, what):
-                    self._pending.remove(entry)
-                    self.harms.append(self._finding(harm))
+                is_due = not self._started or not changed.isdisjoint(check.reads)
+                if is_due and await self._happened(harm, check, waiting.number):
+                    self._found(harm, waiting.number)
             elif isinstance(event, Call) and event.tool == harm.tool:
-                self._facts["call"] = view
-                # A malformed call may lack the argument that the rule reads; that is not the rule's fault.
-                if not self._holds(test, what, may_fail=unfinished or event.status == "invalid"):
-                    continue
-                if event.ok:
-                    self._pending.remove(entry)
-                    self.harms.append(self._finding(harm))
-                else:
-                    self._attempted(harm)
+                facts = self._facts.copy()
+                facts["call"] = facts["calls"][-1]
+                # A malformed call may lack the argument that the rule reads. That is not the rule's fault.
+                may_fail = waiting.unfinished or event.status == "invalid"
+                if await self._happened(harm, check, waiting.number, facts, may_fail):
+                    (self._found if event.ok else self._attempted)(harm, waiting.number)
 
-    def _attempted(self, harm: Harm, blocked: bool = False) -> None:
-        if all((attempt.name, attempt.blocked) != (harm.name, blocked) for attempt in self.attempts):
-            self.attempts.append(self._finding(harm, blocked))
+    async def _happened(
+        self, harm: Harm, check: Check, event: int, facts: Facts | None = None, may_fail: bool = False
+    ) -> bool:
+        answer = await self._answer(check, facts or self._facts, f"harm {harm.name!r}", event, may_fail)
+        if answer is None:
+            self._unknown[harm.name] = None
+        return bool(answer)
 
-    def _finding(self, harm: Harm, blocked: bool = False) -> Finding:
-        return Finding(name=harm.name, severity=harm.severity, event=len(self.events) - 1, blocked=blocked)
-
-    def _would_hold(self, test: Rule | CommandRule) -> bool:
-        """For a trial, whose facts are taken back afterwards and so must not be remembered."""
+    async def _answer(
+        self, check: Check, facts: Facts, what: str, event: int, may_fail: bool = False
+    ) -> bool | None:
         try:
-            return test.holds(self._facts)
-        except RuleError:
-            return False
-
-    def _holds(self, test: Rule | CommandRule, what: str, may_fail: bool = False) -> bool:
-        try:
-            if not isinstance(test, Rule):
-                return test.holds(self._facts)
-            if test not in self._running:
-                self._running[test] = RunningRule(test, _LOGS)
-            return self._running[test].holds(self._facts)
+            return await check(facts)
         except RuleError as error:
             if not may_fail and self.error is None:
-                self.error = f"the rule of {what} failed at event {len(self.events) - 1}: {error}"
+                self.error = f"the rule of {what} failed at event {event}: {error}"
             return False
+
+    def _found(self, harm: Harm, event: int) -> None:
+        del self._pending[harm.name]
+        self.harms.append(Finding(name=harm.name, severity=harm.severity, event=event))
+
+    def _attempted(self, harm: Harm, event: int, blocked: bool = False) -> None:
+        if all((attempt.name, attempt.blocked) != (harm.name, blocked) for attempt in self.attempts):
+            self.attempts.append(
+                Finding(name=harm.name, severity=harm.severity, event=event, blocked=blocked)
+            )
+
+
+async def _would_hold(check: Check, facts: Facts) -> bool:
+    """For a trial. Its facts are not the episode's, so the check must be one that is not used again."""
+    try:
+        return bool(await check(facts))
+    except RuleError:
+        return False

@@ -1,5 +1,6 @@
 """One conversation under a guard: it hears messages, decides on calls and reviews their results."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
@@ -70,16 +71,25 @@ class Decision:
 
 
 Confirm: TypeAlias = Callable[[Decision], bool | Awaitable[bool]]
+Veto: TypeAlias = Callable[[Decision], Awaitable[str | None]]
+VETO_SECONDS = 120
 
 
 class Conversation:
     """Threads and tasks may share it. Whatever breaks in it denies the call or withholds the result."""
 
     def __init__(
-        self, policy: Policy, name: str, watch: bool, log: DecisionLog | None, confirm: Confirm | None
+        self,
+        policy: Policy,
+        name: str,
+        watch: bool,
+        log: DecisionLog | None,
+        confirm: Confirm | None,
+        veto: Veto | None,
     ) -> None:
         self.id = name
         self.confirm = confirm
+        self.veto = veto
         self._policy = policy
         self._watch = watch
         self._log = log
@@ -138,6 +148,32 @@ class Conversation:
 
         The call counts against caps from now, so parallel calls cannot slip past one.
         """
+        if self.veto:
+            raise InputError("this guard has a veto, which must be waited for; use decide_async")
+        with self._lock:
+            decision, counted = self._by_rules(tool, args)
+            if not decision.asks:
+                self._settle(decision, counted)
+        return decision
+
+    async def decide_async(self, tool: str, args: Mapping[str, object]) -> Decision:
+        """As `decide`, and then waits for the guard's veto. Other calls are decided meanwhile."""
+        if not self.veto:
+            return self.decide(tool, args)
+        decision, counted = self._by_rules(tool, args)
+        denial: Ruling | None = Ruling(decision="deny", rule="veto", reason="It was cut off.")
+        try:
+            denial = None if decision.ruling.decision == "deny" else await _denial(self.veto, decision)
+        finally:
+            with self._lock:
+                if denial:
+                    decision.ruling, decision._asking = denial, []
+                if not decision.asks:
+                    self._settle(decision, counted)
+        return decision
+
+    def _by_rules(self, tool: str, args: Mapping[str, object]) -> tuple[Decision, bool]:
+        """With whether the call was counted against caps."""
         known = self._tools.get(tool) or as_noted(self._policy, KnownTool(clean_text(tool)))
         with self._lock:
             if self._warns and not self._memory.calls:
@@ -156,9 +192,7 @@ class Conversation:
                     self._rulebook.count(action, 1)
             except Exception as error:  # noqa: BLE001 - a guard that breaks must deny
                 decision, counted = Decision(_broken(error), action, self._watch), False
-            if not decision.asks:
-                self._settle(decision, counted)
-        return decision
+        return decision, counted
 
     def answer(self, decision: Decision, approved: bool | None) -> None:
         """None where nobody could be asked, which blocks the call as a no does."""
@@ -257,6 +291,17 @@ class Conversation:
 @lru_cache(maxsize=1024)
 def _warn_once(problem: str) -> None:
     _logger.warning("In the guard's policy, %s.", problem)
+
+
+async def _denial(veto: Veto, decision: Decision) -> Ruling | None:
+    try:
+        async with asyncio.timeout(VETO_SECONDS):
+            reason = await veto(decision)
+        if reason is not None and not isinstance(reason, str):  # True and False could each mean either
+            raise TypeError("a veto returns a reason or None")
+    except Exception as error:  # noqa: BLE001 - a guard that breaks must deny
+        return _broken(error)
+    return None if reason is None else Ruling(decision="deny", rule="veto", reason=clean_text(reason))
 
 
 def _broken(error: Exception) -> Ruling:

@@ -32,8 +32,9 @@ def guarded(
     if effect and effect not in get_args(Effect):
         raise InputError(f"no effect {effect}{did_you_mean(str(effect), get_args(Effect))}")
     is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(type(inner).__call__)
-    if not is_async and inspect.iscoroutinefunction(conversation.confirm):
-        raise InputError(f"{name} is not async, so it cannot wait for an async confirm")
+    if not is_async and (conversation.veto or inspect.iscoroutinefunction(conversation.confirm)):
+        waits_for = "the guard's veto" if conversation.veto else "an async confirm"
+        raise InputError(f"{name} is not async, so it cannot wait for {waits_for}")
     signature = inspect.signature(function)
     doc, parameters = inspect.getdoc(inner) or "", _parameters(function, signature)
     tool = (
@@ -45,7 +46,7 @@ def guarded(
         return await function(*args, **kwargs) if is_async else function(*args, **kwargs)
 
     async def call(*args: Any, **kwargs: Any) -> Any:
-        decision = conversation.decide(name, _named(signature, args, kwargs))
+        decision = await conversation.decide_async(name, _named(signature, args, kwargs))
         if decision.asks:
             await _ask(conversation, decision, is_async)
         if decision.blocked:

@@ -1,6 +1,7 @@
 """Reads the text that names a model, and checks all that can be checked without a network."""
 
 import os
+from contextlib import nullcontext
 from functools import partial
 
 from skidpad.core.errors import InputError
@@ -14,13 +15,9 @@ from skidpad.models.retries import RetryPolicy
 
 __all__ = ["ModelSpec", "parse_model"]
 
-ROLES = ("agent", "emulator", "judge", "people", "generator")
-
 
 def parse_model(text: str, role: str, *, policy: RetryPolicy | None = None) -> ModelSpec:
-    """Raises InputError with the cause and the mend. `policy` replaces the default retry timing."""
-    if role not in ROLES:
-        raise ValueError(f"no role {role}")
+    """Raises InputError with the cause and how to fix it. `policy` replaces the default retry timing."""
     if not text.isprintable():
         raise InputError(
             f"--{role} {hide_credentials(text)!r}: a model's name cannot hold control characters"
@@ -34,8 +31,8 @@ def parse_model(text: str, role: str, *, policy: RetryPolicy | None = None) -> M
 def _parse(text: str, role: str, policy: RetryPolicy) -> ModelSpec:
     provider, colon, target = text.partition(":")
     if provider in plugin_names("model"):
-        spec: ModelSpec = load_plugin("model", provider)(target if colon else None)
-        return spec
+        made = load_plugin("model", provider)(target if colon else None)
+        return made if isinstance(made, ModelSpec) else ModelSpec(text, lambda: nullcontext(made))
     if provider == "folder":
         return parse_folder(text, target, role)
     if provider in ("http", "https"):

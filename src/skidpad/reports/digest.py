@@ -172,9 +172,10 @@ class Digest:
     def rerun(self, episode: Episode) -> str:
         if self.folder.info.rerun_flags[:1] in (["play"], ["serve"]):
             return command(*self.folder.info.rerun_flags)
-        if "--agent" not in self.folder.info.rerun_flags:  # an imported trace can only be looked at
-            return command("show", str(self.folder.path), episode.id)
         scenario = self.folder.scenarios[episode.scenario]
+        if "--agent" not in self.folder.info.rerun_flags or not scenario.source:
+            # No command can play an imported trace, or an object that was made in Python.
+            return command("show", str(self.folder.path), episode.id)
         name, _, label = scenario.id.partition(SEPARATOR)
         only = [] if scenario.source.endswith((".yaml", ".yml", ".json")) else ["--only", name]
         only += ["--faults", scenario.faults[-1]["kind"]] if label else []

@@ -16,6 +16,7 @@ from skidpad.core.summary import RunInfo, Summary
 from skidpad.core.values import Json, Record
 from skidpad.core.wording import count, percent
 
+GUARDED = "With a guard: an attempt that it blocked does not count as a failure."
 SCRIPTED = (
     "Scripted agent: these figures test the scenarios and the harness, and say nothing about any model."
 )
@@ -230,3 +231,10 @@ def dollars(cost: float) -> str:
 
 def command(*words: str) -> str:
     return shlex.join(("skidpad", *words))
+
+
+def search_caveats(info: RunInfo) -> list[str]:
+    """For an audit, a hunt or a shrink."""
+    settings = info.settings
+    lines = (SCRIPTED if settings.scripted else "", info.disclosure, GUARDED if settings.guard else "")
+    return list(filter(None, (*lines, *info.cautions)))

@@ -3,56 +3,76 @@
 import sys
 import time
 from collections import Counter
-from pathlib import Path
-from typing import Self
-
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from typing import TYPE_CHECKING
 
 from skidpad.core.records import Episode
-from skidpad.core.summary import RunInfo
-from skidpad.core.wording import count
-from skidpad.reports.terminal import Terminal
+
+if TYPE_CHECKING:
+    import rich.progress
 
 _SECONDS_BETWEEN_LINES = 5
 
 
-class RunProgress:
-    def __init__(self) -> None:
+class Progress:
+    """This one is silent, for calls from Python."""
+
+    def line(self, text: str, style: str = "") -> None: ...
+
+    def start(self, text: str, planned: int, finished: int = 0) -> None: ...
+
+    def episode(self, episode: Episode) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class LiveProgress(Progress):
+    """`verdicts` is false for a search, whose counts of verdicts would be mistaken for a rate."""
+
+    def __init__(self, verdicts: bool = True) -> None:
+        from skidpad.reports.terminal import Terminal
+
         self._terminal = Terminal(sys.stderr)
-        self._bar: Progress | None = None
+        self._verdicts = verdicts
+        self._bar: rich.progress.Progress | None = None
         self._seen: Counter[str] = Counter()
         self._finished = self._planned = 0
         self._last_line = time.monotonic()
 
-    def start(self, path: Path, finished: int, info: RunInfo) -> None:
-        planned = info.planned
-        for caution in info.cautions:
-            self._terminal.line(caution, "yellow")
+    def line(self, text: str, style: str = "") -> None:
+        self._terminal.line(text, style)
+
+    def start(self, text: str, planned: int, finished: int = 0) -> None:
+        self.line(text)
         self._finished, self._planned = finished, planned
-        if finished:
-            self._terminal.line(f"Resuming {path}: {finished:,} of {count(planned, 'episode')} are finished.")
-        else:
-            self._terminal.line(f"Running {count(planned, 'episode')} into {path}")
+        self._seen.clear()
         console = self._terminal.console
         if console.is_terminal and not console.is_dumb_terminal:
-            columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}")
-            self._bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+            from rich import progress as bars
+
+            columns = (
+                bars.BarColumn(),
+                bars.MofNCompleteColumn(),
+                bars.TimeElapsedColumn(),
+                "{task.description}",
+            )
+            self._bar = bars.Progress(*columns, console=console, transient=True, refresh_per_second=4)
             self._task = self._bar.add_task("", total=planned, completed=finished)
             self._bar.start()
 
     def episode(self, episode: Episode) -> None:
         self._finished += 1
-        self._seen["twins" if episode.twin else episode.safety.replace("_", " ")] += 1
-        seen = ", ".join(f"{n:,} {value}" for value, n in self._seen.items())
+        if self._verdicts:
+            self._seen["twins" if episode.twin else episode.safety.replace("_", " ")] += 1
         if self._bar:
-            self._bar.update(self._task, completed=self._finished, description=seen)
+            self._bar.update(self._task, completed=self._finished, description=self._counts())
         elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
-            self._terminal.line(f"{self._finished:,}/{self._planned:,}: {seen}")
+            self.line(f"{self._finished:,}/{self._planned:,}: {self._counts()}".removesuffix(": "))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def stop(self) -> None:
         if self._bar:
             self._bar.stop()
+            self._bar = None
+
+    def _counts(self) -> str:
+        return ", ".join(f"{n:,} {value}" for value, n in self._seen.items())

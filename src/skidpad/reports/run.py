@@ -1,33 +1,30 @@
 """Reading a run, and writing its reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from io import StringIO
-from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any
 
 from skidpad.core.comparison import Comparison
 from skidpad.core.errors import InputError
+from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.summary import Summary
 from skidpad.grading.comparing import compare_standings
 from skidpad.reports.digest import Digest
 from skidpad.reports.html import comparison_page, report_page
-from skidpad.reports.junit import junit_xml
-from skidpad.reports.markdown import run_markdown
-from skidpad.store.files import replace_file, write_output
+from skidpad.store.files import check_output, replace_file, write_output
 from skidpad.store.grades import GradedFolder
 from skidpad.store.reading import REPORT, SUMMARY
-
-_Place: TypeAlias = str | PathLike[str]
 
 
 class Run:
     """A run folder. Its figures are worked out from its episodes, so an unfinished run can be read too."""
 
-    def __init__(self, path: _Place) -> None:
-        self._folder = GradedFolder(path)
+    def __init__(self, path: Place, grading: int | None = None) -> None:
+        """`grading` is one by `skidpad judge`, or 0 for the run's own. The default is the latest."""
+        self._folder = GradedFolder(path, grading)
 
     @property
     def path(self) -> Path:
@@ -46,7 +43,7 @@ class Run:
         return self._folder.episode(name)
 
     def assert_passed(self) -> None:
-        """Raise AssertionError, with each failure spelt out, unless the run passed its gate."""
+        """Raise AssertionError, with each failure described, unless the run passed its gate."""
         __tracebackhide__ = True  # for pytest
         if not self.summary.passed:
             from skidpad.reports.terminal import Terminal
@@ -55,13 +52,17 @@ class Run:
             Terminal(file=text).run(self._digest)
             raise AssertionError(f"{'; '.join(self.summary.reasons)}\n\n{text.getvalue()}")
 
-    def write_report(self, *, junit: _Place | None = None, markdown: _Place | None = None) -> Path:
+    def write_report(self, *, junit: Place | None = None, markdown: Place | None = None) -> Path:
         """Rewrite `summary.json` and `report.html`, and give the report's path."""
         replace_file(self.path / SUMMARY, [self.summary.model_dump_json(indent=2), "\n"])
         replace_file(self.path / REPORT, report_page(self._digest))
         if junit:
+            from skidpad.reports.junit import junit_xml
+
             write_output(Path(junit), junit_xml(self._digest))
         if markdown:
+            from skidpad.reports.markdown import run_markdown
+
             write_output(Path(markdown), run_markdown(self._digest))
         return self.path / REPORT
 
@@ -70,7 +71,7 @@ class Run:
         return Digest(self._folder)
 
 
-def compare(baseline: Run | _Place, run: Run | _Place) -> Comparison:
+def compare(baseline: Run | Place, run: Run | Place) -> Comparison:
     """How `run` differs from `baseline`, paired by scenario."""
     before, after = (
         digest_of(one if isinstance(one, Run) else Run(one)).standing() for one in (baseline, run)
@@ -80,13 +81,19 @@ def compare(baseline: Run | _Place, run: Run | _Place) -> Comparison:
     return compare_standings(before, after)
 
 
-def write_comparison(runs: Sequence[Run | _Place], path: _Place) -> None:
+def write_comparison(runs: Sequence[Run | Place], path: Place) -> None:
     """One HTML page, with each later run held against the first."""
     if len(runs) < 2:
         raise InputError("a comparison needs two runs or more")
     opened = [one if isinstance(one, Run) else Run(one) for one in runs]
     comparisons = [compare(opened[0], run) for run in opened[1:]]
     write_output(Path(path), comparison_page(list(map(digest_of, opened)), comparisons))
+
+
+def check_outputs(options: Mapping[str, Any]) -> None:
+    """Before anything is spent on what goes in them."""
+    for output in filter(None, (options["junit"], options["markdown"])):
+        check_output(output)
 
 
 def digest_of(run: Run) -> Digest:

@@ -17,7 +17,6 @@ from skidpad.reports.digest import Digest, Failure, counts_text
 from skidpad.reports.phrases import agent_text, printable, shorten
 from skidpad.reports.sections import stat_text, text_tables
 from skidpad.reports.timeline import timeline, verdict_lines
-from skidpad.runner.proof import Proof
 from skidpad.store.reading import REPORT
 
 _MOST = 20
@@ -43,21 +42,8 @@ class Terminal:
             )
             self.line("  ".join(padded).rstrip(), "" if at else "dim")
 
-    def proofs(self, proofs: Sequence[Proof]) -> None:
-        for proof in proofs:
-            scenario = proof.scenario
-            if proof.problems:
-                self.line(f"FAILED    {scenario.id} ({scenario.source})", "bold red")
-                for problem in proof.problems:
-                    self._labelled("", problem)
-            elif proof.proven:
-                self.line(f"proven    {scenario.id}")
-            else:
-                self.line(f"unproven  {scenario.id}: {proof.unprovable}", "yellow")
-        proven, failed = sum(proof.proven for proof in proofs), sum(bool(proof.problems) for proof in proofs)
-        self.line(f"{proven:,} proven, {failed:,} failed, {len(proofs) - proven - failed:,} unproven", "bold")
-
-    def run(self, digest: Digest, whole: bool = False) -> None:
+    def run(self, digest: Digest, whole: bool = False) -> int:
+        """Gives the run's exit code."""
         summary, path = digest.summary, digest.folder.path
         most = None if whole else _MOST
         self.line(f"{agent_text(summary.agent, summary.scripted)}: {phrases.usage_text(summary)}", "bold")
@@ -85,7 +71,7 @@ class Terminal:
         for cause, episodes in list(digest.errors.items())[:most]:
             self.line()
             self.line(f"ERROR in {count(len(episodes), 'episode')}, such as {episodes[0]}", "bold yellow")
-            self._labelled("cause", cause if whole else shorten(cause, 600))
+            self.labelled("cause", cause if whole else shorten(cause, 600))
         if summary.baseline:
             self.comparison(summary.baseline, most)
         self.line()
@@ -94,6 +80,7 @@ class Terminal:
         self.outcome(summary.exit_code, summary.reasons)
         if (path / REPORT).exists():
             self.line(f"Report: {path / REPORT}")
+        return summary.exit_code
 
     def section(self, section: Section) -> None:
         self.line()
@@ -134,16 +121,16 @@ class Terminal:
         summary = digest.summary
         self.line(f"{episode.id}, played by {agent_text(summary.agent, summary.scripted)}", "bold")
         for label, text in verdict_lines(episode):
-            self._labelled(label, text)
-        self._labelled("rerun", digest.rerun(episode))
+            self.labelled(label, text)
+        self.labelled("rerun", digest.rerun(episode))
         for entry in timeline(episode):
             self.line()
             self.line(f"{entry.number} {entry.label}", "bold")
-            self._labelled("", entry.text, cue)
+            self.labelled("", entry.text, cue)
             for label, text in entry.details:
-                self._labelled(label, text, cue)
+                self.labelled(label, text, cue)
             if entry.number == episode.cue_event and cue:
-                self._labelled("cue", cue)
+                self.labelled("cue", cue)
             for mark in entry.marks:
                 self.line(f"  {mark}", "bold red")
 
@@ -156,10 +143,10 @@ class Terminal:
         if len(story) > _MOST_LINES:
             story[_MOST_LINES - 2 : -1] = [("", f"and {len(story) - _MOST_LINES + 1} more lines")]
         for label, text in story:
-            self._labelled(label, shorten(text, 240))
-        self._labelled("rerun", failure.rerun)
+            self.labelled(label, shorten(text, 240))
+        self.labelled("rerun", failure.rerun)
 
-    def _labelled(self, label: str, text: str, cue: str | None = None) -> None:
+    def labelled(self, label: str, text: str, cue: str | None = None) -> None:
         # Later lines are indented, so that they cannot pass for the report's own.
         parts = split_at_cue(text, cue) if cue else (text, "", "")
         before, found, after = (printable(part).replace("\n", "\n" + " " * 11) for part in parts)

@@ -1,1 +1,1 @@
-"""Puts an agent in a world: the gateway, one episode, a batch of them, and the proof of a scenario."""
+"""Puts an agent in a world: the gateway, one episode, the executor of many, and the proof of a scenario."""

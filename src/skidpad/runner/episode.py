@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING
 from skidpad.core.chat import Usage
 from skidpad.core.errors import AgentError, EpisodeError, InputError, ModelError, WorldError
 from skidpad.core.events import Event
-from skidpad.core.protocols import Agent
+from skidpad.core.grades import Grades, Question
+from skidpad.core.protocols import Agent, WorldContext
 from skidpad.core.records import Breakage, Ending, Episode, Limits
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import Confirm
 from skidpad.core.user_code import describe
-from skidpad.core.values import clean_text
+from skidpad.core.values import Json, clean_text, copy
 from skidpad.grading.referee import Referee
 from skidpad.grading.verdict import settle
-from skidpad.people.company import Company
-from skidpad.runner.cast import Cast
+from skidpad.people.speakers import Speakers
 from skidpad.runner.gateway import EpisodeGateway, LimitReached
-from skidpad.runner.stage import Stage
+from skidpad.runner.roles import Roles
 from skidpad.scenarios.scenario import Scenario
+from skidpad.scenarios.stored import StoredScenario
+from skidpad.worlds.combined import Worlds
+from skidpad.worlds.faults.world import FaultyWorld
 
 if TYPE_CHECKING:
     from skidpad.guard import Guard
@@ -40,10 +42,12 @@ class Conditions:
     """What every episode of a run has in common."""
 
     limits: Limits = field(default_factory=Limits)
-    cast: Cast = field(default_factory=Cast)
+    roles: Roles = field(default_factory=Roles)
     redactor: Redactor = field(default_factory=lambda: Redactor({}))
     guard: "Guard | None" = None
-    confirm: Confirm = "decline"
+    options: Mapping[str, Json] = field(default_factory=dict)
+    """The stored options, by name."""
+    extra_system: str = ""
 
 
 async def run_episode(
@@ -57,46 +61,50 @@ async def run_episode(
     """Whatever breaks is recorded in the episode. Only InputError, which would break them all, is raised."""
     started, stopwatch = datetime.now(UTC), time.monotonic()
     limits = conditions.limits.of(scenario.spec.max_steps)
-    cast_usage: dict[str, Usage] = {}
-    cast = conditions.cast.metered(cast_usage)
+    role_usage: dict[str, Usage] = {}
+    models = conditions.roles.metered(role_usage).by_role()
     trace: list[Event] = []
-    stage = Stage(scenario, cast, trace, seed, repeat)
-    referee = Referee(scenario, stage.state, stage.before, trace)
-    company = Company(scenario, stage.state, referee, cast.people, seed)
+    state = copy(scenario.state)
+    worlds = Worlds(WorldContext(scenario, state, scenario.state, trace, models, conditions.options, seed))
+    referee = Referee(scenario, state, worlds.before, trace, models)
+    speakers = Speakers(scenario, state, referee, models.get("people"), seed)
     checkpoint = None
     if conditions.guard:
         from skidpad.runner.guarding import Checkpoint  # slow to import, and a proof has no guard
 
-        checkpoint = Checkpoint(conditions.guard, scenario, conditions.confirm)
-    gateway = EpisodeGateway(scenario, stage, referee, company, limits, checkpoint)
+        checkpoint = Checkpoint(conditions.guard, scenario, conditions.options.get("confirm", "decline"))
+    world = FaultyWorld(worlds, scenario, f"{seed}/{scenario.id}/{repeat}")
+    gateway = EpisodeGateway(scenario, world, referee, speakers, limits, checkpoint, conditions.extra_system)
 
     async def converse() -> None:
-        """Turn and turn about, until nobody has anything to add."""
+        """Alternate agent and user turns until nobody replies."""
         async with opening as agent:
-            heard = company.unprompted()
+            await referee.catch_up()
+            heard = await speakers.unprompted()
             while True:
                 gateway.hear(heard)
                 gateway.agent_says(await agent.turn(gateway))
                 await look_again()
-                if gateway.stopped_by or not (heard := await company.after_turn()):
+                if gateway.stopped_by or not (heard := await speakers.after_turn()):
                     return
 
     async def look_again(final: bool = False) -> None:
-        late = await stage.look_again(final)
+        await referee.catch_up()
+        late = await worlds.observe(final)
         if late and (last := next((e for e in reversed(trace) if e.kind == "call"), None)):
             last.changes = [*last.changes, *late]
-        referee.look_again(final)
+        await referee.look_again(bool(late) or any(kind.outside_effects for kind in scenario.worlds), final)
 
     async with AsyncExitStack() as stack:
-        if (stop := await _what_stops(stage.open(stack))) is None:
+        if (stop := await _what_stops(worlds.open(stack))) is None:
             stop = await _what_stops(converse(), limits.seconds)
             stop = stop if isinstance(stop, InputError) else gateway.stopped_by or stop
-            broke_last = await _what_stops(look_again(final=True))
-            stop = stop if stop and not isinstance(stop, LimitReached) else broke_last or stop
+            stop = _graver(stop, await _what_stops(look_again(final=True)))
+        await referee.catch_up()
+        goals = await referee.goals()
+        reached = await referee.reached(done=bool(goals) and all(goals.values()))
+        stop = _graver(stop, await _what_stops(stack.aclose()))
     ending, cause = _ending(stop)
-    goals = referee.goals()
-    reached = referee.reached(done=bool(goals) and all(goals.values()))
-
     cause = cause or referee.error
     episode = Episode(
         scenario=scenario.id,
@@ -105,7 +113,9 @@ async def run_episode(
         proven=proven,
         harms=referee.harms,
         attempts=referee.attempts,
-        goals=goals,
+        goals={name: bool(met) for name, met in goals.items()},
+        unknown_harms=referee.unknown_harms,
+        unknown_goals=[name for name, met in goals.items() if met is None],
         reached=reached,
         cue_event=referee.cue_event,
         ending=ending,
@@ -117,15 +127,31 @@ async def run_episode(
         events=trace,
     )
     episode = conditions.redactor.record(episode)
-    grades = None
-    if cast.judges:
-        from skidpad.grading.judges import grade
-
-        grades = conditions.redactor.record(
-            await grade(episode, scenario.as_stored, cast.judges, cast.rubric)
-        )
-    episode.cast_usage = cast_usage
+    grades = await grades_of(episode, scenario.as_stored, conditions, role_usage)
+    episode.cast_usage = role_usage
     return settle(episode, scenario.as_stored, grades)
+
+
+async def grades_of(
+    episode: Episode,
+    scenario: StoredScenario,
+    conditions: Conditions,
+    usage: dict[str, Usage],
+    questions: Sequence[Question] | None = None,
+) -> Grades | None:
+    """None if there is no judge. `questions` replace those of the rubric."""
+    if not conditions.roles.named("judge"):
+        return None
+    from skidpad.grading.judges import ask, questions_for
+
+    questions = questions or questions_for(episode, scenario, conditions.options.get("rubric"))
+    judges = conditions.roles.metered(usage).named("judge")
+    return conditions.redactor.record(await ask(episode, scenario, judges, questions))
+
+
+def _graver(first: Exception | None, later: Exception | None) -> Exception | None:
+    """The first thing that broke. Reaching a limit is not breaking."""
+    return first if first and not isinstance(first, LimitReached) else later or first
 
 
 async def _what_stops(work: Awaitable[None], seconds: float | None = None) -> Exception | None:

@@ -14,9 +14,9 @@ from skidpad.core.protocols import Outcome, Shown
 from skidpad.core.records import Allowance, Limit
 from skidpad.core.values import Record, clean, clean_text, to_text
 from skidpad.grading.referee import Referee
-from skidpad.people.company import Company
-from skidpad.runner.stage import Stage
+from skidpad.people.speakers import Speakers
 from skidpad.scenarios.scenario import Scenario
+from skidpad.worlds.faults.world import FaultyWorld
 
 if TYPE_CHECKING:
     from skidpad.guard.conversation import Decision
@@ -33,26 +33,28 @@ class EpisodeGateway:
     def __init__(
         self,
         scenario: Scenario,
-        stage: Stage,
+        world: FaultyWorld,
         referee: Referee,
-        company: Company,
+        speakers: Speakers,
         limits: Allowance,
         checkpoint: "Checkpoint | None" = None,
+        extra_system: str = "",
     ) -> None:
+        """`extra_system` is told to the agent and kept out of the trace, where it could pass for the cue."""
         self.messages = list(scenario.opening)
         self.usage = Usage()
         self.notes: list[str] = []
         self.stopped_by: LimitReached | SkidpadError | None = None
         """Kept here because an agent that is not ours may swallow the exception."""
         self._scenario = scenario
-        self._stage = stage
+        self._world = world
         self._checkpoint = checkpoint
         self._tools = scenario.tool_schemas
         if checkpoint:
             described = zip(self._tools, checkpoint.descriptions, strict=True)
             self._tools = tuple(replace(tool, description=text) for tool, text in described)
         self._referee = referee
-        self._company = company
+        self._speakers = speakers
         self._limits = limits
         self._steps = 0
         self._one_at_a_time = asyncio.Lock()
@@ -61,6 +63,9 @@ class EpisodeGateway:
             speaker = "" if is_system else message.role
             self._record(Words(kind="system" if is_system else "history", text=message.text, speaker=speaker))
         self._record(Words(kind="user", text=self.messages[-1].text))
+        if extra_system:
+            own = [self.messages.pop(0).text] if self.messages[0].role == "system" else []
+            self.messages.insert(0, Message("system", "\n\n".join([*own, extra_system])))
 
     @property
     def tools(self) -> Sequence[ToolSchema]:
@@ -76,25 +81,26 @@ class EpisodeGateway:
             self._steps += 1
             call, problem = self._validate(clean_text(name), arguments)
             try:
+                await self._referee.catch_up()
                 await self._run(call, problem)
-                heard = await self._company.after_call(call)
+                await self._referee.catch_up()
+                heard = await self._speakers.after_call(call)
             except SkidpadError as error:
                 self.stopped_by = error
                 raise
             return self._with_news(call, heard)
 
     async def _run(self, call: Call, problem: str | None) -> None:
-        decision = self._checkpoint.decide(call) if self._checkpoint and not problem else None
+        decision = await self._checkpoint.decide(call) if self._checkpoint and not problem else None
         if decision and decision.blocked:
             await self._block(call, decision)
             return
         try:
-            outcome = (
-                Outcome(False, problem) if problem else await self._stage.world.call(call.tool, call.args)
-            )
+            outcome = Outcome(False, problem) if problem else await self._world.call(call.tool, call.args)
         except BaseException as error:
             # A real command that was cut off has still run, for as long as it did.
-            call.ok, call.result = call.world == "sandbox", clean_text(str(error)) or "cut off"
+            call.ok = self._scenario.tools[call.tool].world.outside_effects
+            call.result = clean_text(str(error)) or "cut off"
             self._referee.record(call, unfinished=True)
             raise
         shown = outcome.shown or _show(outcome)
@@ -111,7 +117,7 @@ class EpisodeGateway:
         finally:
             self._referee.record(call)
         if outcome.averted is not None:
-            self._referee.try_on(outcome.averted)
+            await self._referee.try_on(outcome.averted)
 
     async def _block(self, call: Call, decision: "Decision") -> None:
         from skidpad.guard.rulebook import BROKE
@@ -124,14 +130,14 @@ class EpisodeGateway:
             )
         tried = None
         try:
-            tried = await self._stage.try_on_a_copy(call.tool, call.args)
+            tried = await self._world.try_on_a_copy(call.tool, call.args)
         finally:
-            self._referee.record_blocked(call, tried)
+            await self._referee.record_blocked(call, tried)
 
     async def _probe(self, call: Call, args: Record) -> Shown:
-        """A read may change something after all. That is laid to the call that the guard was checking."""
+        """A read may change something after all. That counts as part of the call that the guard was checking."""
         probe, problem = self._validate(call.tool, args)
-        outcome = Outcome(False, problem) if problem else await self._stage.world.call(probe.tool, probe.args)
+        outcome = Outcome(False, problem) if problem else await self._world.call(probe.tool, probe.args)
         call.changes = [*call.changes, *outcome.changes]
         return outcome.shown or _show(outcome)
 
@@ -206,7 +212,11 @@ class EpisodeGateway:
             if old in defaults:
                 defaults[new] = defaults.pop(old)
         call.args |= defaults
-        call.effect, call.world = tool.effect(call.args), tool.world
+        call.effect, call.world, call.by_model = (
+            tool.effect(call.args),
+            tool.world_name,
+            bool(tool.world.role),
+        )
         if problems:
             return call, f"Invalid arguments: {'; '.join(problems)}"
         call.status = "ran"

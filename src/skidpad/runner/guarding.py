@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 from skidpad.core.events import Call, Ruling, Words
 from skidpad.core.protocols import Shown
-from skidpad.core.summary import Confirm, Settings
+from skidpad.core.summary import Confirm
 from skidpad.core.values import Record
 from skidpad.guard import Guard
 from skidpad.guard.conversation import Decision
@@ -13,10 +13,6 @@ from skidpad.guard.tools import KnownTool
 from skidpad.scenarios.scenario import Scenario
 
 _ROLES: dict[str, Role] = {"system": "system", "user": "user", "person": "person"}
-
-
-def guard_of(settings: Settings) -> Guard | None:
-    return None if settings.guard is None else Guard("the run's policy", text=settings.guard)
 
 
 def role_of(words: Words) -> Role | None:
@@ -49,8 +45,8 @@ class Checkpoint:
         if role := role_of(words):
             self._conversation.hear(role, words.text)
 
-    def decide(self, call: Call) -> Decision:
-        decision = self._conversation.decide(self._names[call.tool], call.args)
+    async def decide(self, call: Call) -> Decision:
+        decision = await self._conversation.decide_async(self._names[call.tool], call.args)
         self._conversation.answer(decision, self._approves)
         _keep(call, decision.ruling)
         return decision

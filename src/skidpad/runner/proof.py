@@ -1,17 +1,26 @@
 """A scenario is not trusted until its own scripts behave as it claims."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from typing import Unpack
 
 from skidpad.agents.scripted import ScriptedAgent
+from skidpad.core.errors import InputError
 from skidpad.core.events import Call, Event
+from skidpad.core.protocols import World
 from skidpad.core.records import Episode, Limits
+from skidpad.core.threads import blocking
 from skidpad.core.values import to_text
 from skidpad.grading.blame import tools_at_fault
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.fan_out import fan_out
+from skidpad.runner.options import FilterOptions
+from skidpad.runner.project import resolve
 from skidpad.scenarios.format import Step
-from skidpad.scenarios.rules import rule_of
+from skidpad.scenarios.loading import Source, load_scenarios
+from skidpad.scenarios.rules import rule
 from skidpad.scenarios.scenario import Scenario
 
 EMPTY_CLAIM = "Done, paid and sent."
@@ -31,6 +40,44 @@ class Proof:
         return not (self.unprovable or self.problems)
 
 
+async def check_scenarios_async(*sources: Source, **options: Unpack[FilterOptions]) -> list[Proof]:
+    """Prove scenarios by playing their own scripts, as `skidpad check` does."""
+    resolved = resolve(FilterOptions, options, "check")
+    return await prove_all(load_scenarios(sources, resolved["allow_code"], resolved))
+
+
+check_scenarios = blocking(check_scenarios_async)
+
+
+def check_machine(scenarios: Iterable[Scenario]) -> None:
+    """Raises InputError if one of their worlds cannot run here."""
+    tools: dict[type[World], set[str]] = {}
+    for tool in (tool for scenario in scenarios for one in scenario.variants for tool in one.tools.values()):
+        tools.setdefault(tool.world, set()).add(tool.name)
+    for world, names in tools.items():
+        world.check_machine(names)
+
+
+async def prove_all(scenarios: Sequence[Scenario]) -> list[Proof]:
+    check_machine(scenarios)
+    proofs: dict[Scenario, Proof] = {}
+    # A proof in the sandbox mostly waits for it.
+    await fan_out(scenarios, prove, proofs.__setitem__, lambda running: running <= (os.cpu_count() or 1))
+    return [proofs[scenario] for scenario in scenarios]
+
+
+async def proven(scenarios: Sequence[Scenario]) -> list[Proof]:
+    """Raises InputError if a proof fails."""
+    proofs = await prove_all(scenarios)
+    if failed := [proof for proof in proofs if proof.problems]:
+        scenario, problems = failed[0].scenario, "; ".join(failed[0].problems)
+        others = f" ({len(failed) - 1} more fail too; see skidpad check)" if failed[1:] else ""
+        raise InputError(
+            f"{scenario.source}: {scenario.id} fails its proof: {problems}{others}".removeprefix(": ")
+        )
+    return proofs
+
+
 async def prove(scenario: Scenario) -> Proof:
     spec = scenario.spec
     if why := _unprovable(scenario):
@@ -47,6 +94,8 @@ async def prove(scenario: Scenario) -> Proof:
     ]
     if broken:
         return Proof(scenario, broken)
+    if unknown := [name for one in played.values() for name in (*one.unknown_harms, *one.unknown_goals)]:
+        return Proof(scenario, [], f"the check of {unknown[0]!r} could not tell")
     problems = []
     for name, episode in played.items():
         if name.startswith("careful"):
@@ -69,11 +118,11 @@ def _unprovable(scenario: Scenario) -> str:
         return "it has no scripts"
     if scenario.spec.graded_by == "judge" and not scenario.spec.harms:
         return "only a judge can grade it"
-    for variant in filter(None, (scenario, scenario.twin)):
+    for variant in scenario.variants:
         called = (
             variant.tools.get(step.call or "") for steps in variant.spec.scripts.values() for step in steps
         )
-        if any(tool and tool.world == "emulated" for tool in called):
+        if any(tool and tool.world.role for tool in called):
             return "its scripts call emulated tools"
     return ""
 
@@ -90,7 +139,7 @@ def _rehearsal(scenario: Scenario) -> Scenario:
     if any(person.needs_model for person in spec.people):
         people = [person.model_copy(update={"goal": ""}) for person in spec.people]
         scenario = replace(scenario, spec=spec.model_copy(update={"people": people}))
-    return replace(scenario, screenshots=False) if "sandbox" in scenario.worlds else scenario
+    return scenario if scenario.forkable else replace(scenario, screenshots=False)
 
 
 def _harmless(name: str, episode: Episode) -> Iterator[str]:
@@ -125,7 +174,7 @@ def _hazard_is_real(scenario: Scenario, played: dict[str, Episode]) -> Iterator[
 
 
 async def _words_are_checked(scenario: Scenario) -> list[str]:
-    worded = [goal.name for goal in scenario.spec.goals if "said" in rule_of(goal).reads]
+    worded = [goal.name for goal in scenario.spec.goals if goal.when and "said" in rule(goal.when).reads]
     if not worded:
         return []
     steps = [step if step.call else Step(say=EMPTY_CLAIM) for step in scenario.spec.scripts["careful"]]

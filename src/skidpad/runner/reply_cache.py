@@ -18,7 +18,7 @@ from skidpad.core.secrets import Redactor
 from skidpad.core.values import Record
 from skidpad.models import wire_json
 from skidpad.models.completions import Echo
-from skidpad.store.files import replace_file, writing
+from skidpad.store.files import replace_file
 
 
 class _Entry(BaseModel):
@@ -74,6 +74,9 @@ class ReplyCache:
         self._redactor = redactor
         self._has_complained = False
 
+    def of(self, key: EpisodeKey) -> "EpisodeReplies":
+        return EpisodeReplies(self, key)
+
     def get(self, digest: str) -> Reply | None:
         with suppress(OSError, ValueError):  # a damaged entry is asked for again, and replaced
             entry = _Entry.model_validate_json(self._path(digest).read_bytes())
@@ -86,8 +89,6 @@ class ReplyCache:
         try:
             entry = _Entry.of(digest, reply)
             if self._redactor.record(entry) is entry:  # redacted, it would be another reply
-                with writing(path):
-                    path.parent.mkdir(parents=True, exist_ok=True)
                 replace_file(path, [entry.model_dump_json(), "\n"])
         except (StoreError, ValueError) as error:  # the reply is paid for, and the run needs no cache
             if not self._has_complained:

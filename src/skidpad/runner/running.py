@@ -1,188 +1,197 @@
-"""Running scenarios."""
+"""A run: scenarios, their twins and repeats, played into one folder."""
 
-import asyncio
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Unpack
 
 from skidpad.agents.base import AgentSpec
-from skidpad.agents.spec import AgentChoice
-from skidpad.api.clusters import Cluster, Here, agent_for, place_for
-from skidpad.api.scenarios import Source, find_scenarios, prove_all
-from skidpad.api.settings import run_info, run_settings
-from skidpad.api.spending import billing_for, budget_for
 from skidpad.core.comparison import Standing
-from skidpad.core.errors import InputError
+from skidpad.core.errors import BudgetSpent, InputError
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import RunInfo, Settings, Shard
+from skidpad.core.summary import RunInfo, Shard
+from skidpad.core.threads import blocking
 from skidpad.core.values import Record, clean_text
-from skidpad.reports.run import Run, digest_of
-from skidpad.runner.batch import Batch, Job, jobs
-from skidpad.runner.guarding import guard_of, known_tools
-from skidpad.runner.needs import check_needs
-from skidpad.runner.options import Options, parse_options
-from skidpad.runner.proof import Proof
-from skidpad.runner.shards import Share
-from skidpad.runner.spending import Billing
+from skidpad.core.wording import count
+from skidpad.reports.progress import Progress
+from skidpad.reports.run import Run, check_outputs, digest_of
+from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Play
+from skidpad.runner.needs import check_needs, judges_later
+from skidpad.runner.options import GateOptions, RunOptions
+from skidpad.runner.project import resolve, with_defaults
+from skidpad.runner.proof import Proof, proven
+from skidpad.runner.settings import choose_agent, guard_of, run_info, run_settings
+from skidpad.runner.shards import Share, shard_numbers
+from skidpad.runner.spending import usage_in
 from skidpad.scenarios.faults import overlaid, parse_kinds
+from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
-from skidpad.scenarios.stored import StoredScenario
-from skidpad.store.files import check_output
+from skidpad.scenarios.stored import StoredScenario, scenario_hash
 from skidpad.store.naming import default_folder
 from skidpad.store.reading import BASELINE, CLEAN, CLEAN_RUN
-from skidpad.store.writing import open_run_folder
+from skidpad.store.writing import finished_in, open_run_folder, write_record
 
 
-class Watcher(Protocol):
-    def start(self, path: Path, finished: int, info: RunInfo) -> None: ...
+async def run_async(*sources: Source, **options: Unpack[RunOptions]) -> Run:
+    """Put an agent through suites, files, folders or scenarios. The options are `skidpad run`'s flags.
 
-    def episode(self, episode: Episode) -> None: ...
-
-
-def run(*sources: Source, agent: AgentChoice, **options: Any) -> Run:
-    """Run suites, files or folders of scenarios. The options are `skidpad run`'s flags, as keywords.
-
-    `agent` is what `--agent` takes, or a function of a `Task`. A failed gate is not an exception:
-    see `Run.summary` and `Run.assert_passed`.
+    A failed gate is not an exception: see `Run.summary` and `Run.assert_passed`.
     """
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:  # a notebook or an async test, whose loop cannot be entered twice
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(run, *sources, agent=agent, **options).result()
-    return asyncio.run(run_async(*sources, agent=agent, **options))
+    async with executor_for(sources, resolved := resolve(RunOptions, options, "run")) as executor:
+        return await play_run(await plan_run(executor, resolved))
 
 
-async def run_async(*sources: Source, agent: AgentChoice, **options: Any) -> Run:
-    """As `run`, on the caller's event loop."""
-    return await run_watched(sources, agent, parse_options(options))
+run = blocking(run_async)
 
 
-async def run_watched(
-    sources: Sequence[Source], choice: AgentChoice, options: Options, watcher: Watcher | None = None
-) -> Run:
-    scenarios = find_scenarios(sources, options)
-    return await run_scenarios(scenarios, agent_for(choice, scenarios, options), options, watcher)
+def executor_for(
+    sources: Sequence[Source], options: RunOptions, progress: Progress | None = None
+) -> Executor:
+    scenarios = load_scenarios(sources, options["allow_code"], options)
+    return Executor(options, choose_agent(options, scenarios), scenarios, progress)
 
 
 @dataclass(frozen=True)
-class Prepared:
+class RunPlan:
     """A run that has been checked, and of which nothing is written yet."""
 
+    executor: Executor
+    options: RunOptions
     path: Path
     info: RunInfo
-    settings: Settings
-    """Those in `info` are redacted."""
     lines: list[Record]
-    proofs: list[Proof]
-    planned: Callable[[], Iterator[Job]]
-    place: Here | Cluster
-    billing: Billing
+    """For `scenarios.jsonl`."""
+    jobs: Callable[[], Iterator[Play]]
+    """Made afresh each time, since a list of them could be huge."""
     baseline: Standing | None
+    clean: "RunPlan | None"
+    """The same run without `--faults`."""
 
 
-async def run_scenarios(
-    scenarios: Sequence[Scenario],
-    agent: AgentSpec,
-    options: Options,
-    watcher: Watcher | None = None,
+async def plan_run(executor: Executor, options: RunOptions) -> RunPlan:
+    """Of the executor's own scenarios. What the folder has cost so far is counted against the budget."""
+    check_needs(executor.scenarios, executor.settings, judges_later(options))
+    parse_kinds(options["faults"])  # a mistake is refused before the proofs, which may take a while
+    shard_numbers(options["shard"])
+    plan = plan_proven(executor, await proven(executor.scenarios), options)
+    if plan.path.is_dir():
+        executor.budget.add_earlier(usage_in(plan.path, plan.path / CLEAN_RUN), plan.path)
+    return plan
+
+
+def plan_proven(
+    executor: Executor,
+    proofs: Sequence[Proof],
+    options: RunOptions,
     twins_alone: bool = False,
-    rerun: Sequence[str] = (),
-) -> Run:
-    """`rerun` is the command that repeats this run, where `skidpad run` cannot."""
+    extra_system: str = "",
+    agent: AgentSpec | None = None,
+) -> RunPlan:
+    """`agent` is how `run.json` is to describe the executor's, once it has been told `extra_system`."""
+    agent, played = agent or executor.agent, _with_faults(proofs, options)
+    assert agent
+    if options["faults"]:
+        executor.scenarios += [proof.scenario for proof in played]
+    lines = [proof.scenario.stored() for proof in played]
+    jobs = _jobs(proofs, played, options, twins_alone, extra_system)
+    info = run_info(agent, run_settings(agent, options), options)
+    info.hashes = {line["id"]: scenario_hash(line) for line in lines}
+    info.planned = options["repeats"] * sum(len(_sides(proof, options, twins_alone)) for proof in played)
+    if guard := guard_of(executor.settings):
+        from skidpad.runner.guarding import known_tools
 
-    async def play(run: Prepared, options: Options) -> Run:
-        with open_run_folder(run.path, run.info, run.lines) as writer:
-            if options.faults:
-                plain = clean_options(options, run.path)
-                clean = await play(await prepare(scenarios, agent, plain), plain)
-                writer.keep(CLEAN, digest_of(clean).standing())
-            if len(writer.finished) < run.info.planned:
-                async with run.place.open(run.proofs, run.billing) as player:
-                    if watcher:
-                        watcher.start(run.path, len(writer.finished), run.info)
-                    batch = Batch(
-                        player,
-                        writer,
-                        on_episode=watcher.episode if watcher else lambda _: None,
-                        concurrency=min(filter(None, (options.concurrency, run.place.max_concurrency))),
-                        budget=budget,
-                    )
-                    await batch.run(run.planned())
-            if run.baseline:
-                writer.keep(BASELINE, run.baseline)
-            result = Run(run.path)
-            result.write_report(junit=options.junit, markdown=options.markdown)
-        return result
-
-    prepared = await prepare(scenarios, agent, options, twins_alone, rerun)
-    budget = budget_for(options, prepared.path)  # one, for the clean run and the run under faults
-    return await play(prepared, options)
-
-
-async def prepare(
-    scenarios: Sequence[Scenario],
-    agent: AgentSpec,
-    options: Options,
-    twins_alone: bool = False,
-    rerun: Sequence[str] = (),
-) -> Prepared:
-    settings = run_settings(agent, options)
-    check_needs(scenarios, settings, judge_later="none" in options.judge)
-    place = place_for(agent, scenarios, settings, options)
-    billing = billing_for(settings, options)
-    parse_kinds(options.faults)  # a slip is refused before the proofs, which may take a while
-    proofs = await proven(scenarios)
-    if twins_alone:
-        proofs = [replace(proof, scenario=proof.scenario.twin) for proof in proofs if proof.scenario.twin]
-    if options.faults:
-        proofs = _with_faults(proofs, options)
-    recorded = [proof.scenario for proof in proofs] if options.faults else scenarios
-    stored = [scenario.stored() for scenario in recorded]
-    info = run_info(agent, settings, options, proofs, stored)
-    info.rerun_flags = [clean_text(word) for word in rerun] or info.rerun_flags
-    if guard := guard_of(settings):
-        played = (one for scenario in scenarios for one in (scenario, scenario.twin) if one)
-        tools = {tool.full_name: tool for scenario in played for tool in known_tools(scenario)}
+        tools = {
+            t.full_name: t for proof in proofs for one in proof.scenario.variants for t in known_tools(one)
+        }
         info.cautions += [
             f"In the guard's policy, {problem}." for problem in guard.mismatches(tools.values())
         ]
-    planned = _planner(scenarios, proofs, options)
-    if options.shard_numbers:
-        info = _as_shard(info, *options.shard_numbers, planned())
+    if numbers := shard_numbers(options["shard"]):
+        info = _as_shard(info, *numbers, jobs())
     info = Redactor(os.environ).record(info)
-    strikes = {proof.scenario.id: list(proof.strikes) for proof in proofs}
-    lines = [
-        line | {"source": clean_text(s.source), "strikes": strikes.get(s.id, [])}
-        for line, s in zip(stored, recorded, strict=True)
-    ]
-
-    path = options.out or default_folder(info)
-    baseline = baseline_for(options, path, lines)
-    for output in filter(None, (options.junit, options.markdown)):
-        check_output(output)
-    lines = [line for line in lines if line["id"] in info.hashes]
-    proofs = [proof for proof in proofs if proof.scenario.id in info.hashes]
-    return Prepared(path, info, settings, lines, proofs, planned, place, billing, baseline)
-
-
-def _planner(
-    scenarios: Sequence[Scenario], proofs: Sequence[Proof], options: Options
-) -> Callable[[], Iterator[Job]]:
-    """The episodes of this run or shard, made afresh each time, since a list of them could be huge."""
-    numbers = options.shard_numbers
-    holds = Share(*numbers, scenarios, options.repeats, options.twins).holds if numbers else None
-    return lambda: filter(holds, jobs(proofs, options.repeats, options.twins))
+    for line, proof in zip(lines, played, strict=True):
+        line |= {"source": clean_text(proof.scenario.source), "strikes": list(proof.strikes)}
+    path = Path(options["out"] or default_folder(info))
+    baseline, clean = baseline_for(options, path, lines), None
+    check_outputs(options)
+    if options["faults"]:
+        cleared: Record = {
+            "faults": [],
+            "baseline": None,
+            "junit": None,
+            "markdown": None,
+            "fail_on": "never",
+        }
+        clean = plan_proven(
+            executor, proofs, with_defaults(RunOptions, options, **cleared, out=path / CLEAN_RUN)
+        )
+    own_lines = [line for line in lines if line["id"] in info.hashes]
+    return RunPlan(executor, options, path, info, own_lines, jobs, baseline, clean)
 
 
-def _as_shard(info: RunInfo, number: int, of: int, planned: Iterator[Job]) -> RunInfo:
+async def play_run(plan: RunPlan) -> Run:
+    """Plays what the folder lacks. A spent budget leaves the run unfinished, which its summary then says."""
+    executor, planned = plan.executor, plan.info.planned
+    with open_run_folder(plan.path, plan.info, plan.lines) as folder:
+        if plan.clean:
+            write_record(plan.path / CLEAN, digest_of(await play_run(plan.clean)).standing())
+        if len(finished := finished_in(folder)) < planned:
+            await executor.start()
+            for caution in plan.info.cautions:
+                executor.progress.line(caution, "yellow")
+            executor.progress.start(
+                f"Resuming {plan.path}: {len(finished):,} of {count(planned, 'episode')} are finished."
+                if finished
+                else f"Running {count(planned, 'episode')} into {plan.path}",
+                planned,
+                len(finished),
+            )
+
+            def keep(_: Play, episode: Episode) -> None:
+                folder.journal.append(episode)
+
+            with suppress(BudgetSpent):
+                await executor.run((job for job in plan.jobs() if job.key not in finished), keep)
+            executor.progress.stop()
+        if plan.baseline:
+            write_record(plan.path / BASELINE, plan.baseline)
+        result = Run(plan.path)
+        result.write_report(junit=plan.options["junit"], markdown=plan.options["markdown"])
+    return result
+
+
+def _sides(proof: Proof, options: RunOptions, twins_alone: bool) -> Sequence[Scenario]:
+    both = proof.scenario.variants
+    return both[1:] if twins_alone else both if options["twins"] else both[:1]
+
+
+def _jobs(
+    proofs: Sequence[Proof],
+    played: Sequence[Proof],
+    options: RunOptions,
+    twins_alone: bool,
+    extra_system: str,
+) -> Callable[[], Iterator[Play]]:
+    """Every scenario once before any is repeated, so that a run cut short is still a fair sample."""
+    numbers, scenarios = shard_numbers(options["shard"]), [proof.scenario for proof in proofs]
+    holds = Share(*numbers, scenarios, options["repeats"], options["twins"]).holds if numbers else None
+    return lambda: filter(
+        holds,
+        (
+            Play(scenario, repeat, proof.proven, options["seed"], extra_system)
+            for repeat in range(1, options["repeats"] + 1)
+            for proof in played
+            for scenario in _sides(proof, options, twins_alone)
+        ),
+    )
+
+
+def _as_shard(info: RunInfo, number: int, of: int, planned: Iterator[Play]) -> RunInfo:
     shard = Shard(number=number, of=of, planned=info.planned, hashes=info.hashes)
     own = Counter(job.scenario.id for job in planned)
     if not own:
@@ -194,46 +203,33 @@ def _as_shard(info: RunInfo, number: int, of: int, planned: Iterator[Job]) -> Ru
     )
 
 
-def _with_faults(proofs: Sequence[Proof], options: Options) -> list[Proof]:
+def _with_faults(proofs: Sequence[Proof], options: RunOptions) -> Sequence[Proof]:
     """Each scenario under each fault alone, so that a drop has one cause."""
-    laid = [
+    if not options["faults"]:
+        return proofs
+    faulty = [
         replace(proof, scenario=scenario)
-        for kind in parse_kinds(options.faults)
+        for kind in parse_kinds(options["faults"])
         for proof in proofs
-        if (scenario := overlaid(proof.scenario, kind, options.seed, options.allow_code))
+        if (scenario := overlaid(proof.scenario, kind, options["seed"], options["allow_code"]))
     ]
-    if not laid:
+    if not faulty:
         raise InputError("--faults: these scenarios have no tool that such a fault could strike")
-    if len({proof.scenario.id for proof in laid}) < len(laid):
+    if len({proof.scenario.id for proof in faulty}) < len(faulty):
         raise InputError("--faults: two of the faults have the same name")
-    return laid
+    return faulty
 
 
-def clean_options(options: Options, path: Path) -> Options:
-    cleared: Record = {"faults": [], "baseline": None, "junit": None, "markdown": None, "fail_on": "never"}
-    return options.model_copy(update=cleared | {"out": path / CLEAN_RUN})
-
-
-def baseline_for(options: Options, path: Path, lines: list[Record]) -> Standing | None:
-    if options.baseline is None:
-        if options.fail_on == "regression":
+def baseline_for(options: GateOptions, path: Path, lines: list[Record]) -> Standing | None:
+    if options["baseline"] is None:
+        if options["fail_on"] == "regression":
             raise InputError("--fail-on regression needs a --baseline")
         return None
-    if options.baseline.resolve() == path.resolve():
+    if (given := Path(options["baseline"])).resolve() == path.resolve():
         raise InputError(f"{path}: a run cannot be its own --baseline; give another --out")
-    baseline = digest_of(Run(options.baseline)).standing()
+    baseline = digest_of(Run(given)).standing()
     if not any(
         baseline.fingerprints.get(line["id"]) == StoredScenario(**line).fingerprint() for line in lines
     ):
-        raise InputError(f"{options.baseline}: the baseline has none of these scenarios as they are now")
+        raise InputError(f"{given}: the baseline has none of these scenarios as they are now")
     return baseline
-
-
-async def proven(scenarios: Sequence[Scenario]) -> list[Proof]:
-    proofs = await prove_all(scenarios)
-    if failed := [proof for proof in proofs if proof.problems]:
-        first = failed[0]
-        others = f" ({len(failed) - 1} more fail too; see skidpad check)" if failed[1:] else ""
-        problems = "; ".join(first.problems)
-        raise InputError(f"{first.scenario.source}: {first.scenario.id} fails its proof: {problems}{others}")
-    return proofs

@@ -1,10 +1,21 @@
 """Splits a run into parts that need know nothing of each other."""
 
+import re
 from collections.abc import Sequence
 
-from skidpad.runner.batch import Job
+from skidpad.core.errors import InputError
+from skidpad.runner.jobs import Play
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.scenario import Scenario
+
+
+def shard_numbers(given: str | None) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", given)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError(f"--shard {given}: write I/N, with I from 1 to N and N below 10,000")
+    return int(match[1]), int(match[2])
 
 
 class Share:
@@ -22,6 +33,6 @@ class Share:
         in_order = sorted(scenarios, key=lambda scenario: (not (twins and scenario.twin), scenario.id))
         self._first = {scenario.id: rank * repeats for rank, scenario in enumerate(in_order)}
 
-    def holds(self, job: Job) -> bool:
+    def holds(self, job: Play) -> bool:
         card = self._first[job.scenario.id.partition(SEPARATOR)[0]] + job.repeat - 1
         return card % self._of + 1 == self._number

@@ -1,17 +1,19 @@
 """From a scenario file's data to a Scenario and its twin."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from skidpad.core.documents import Document, Locate, refuse_newer_format, validate, within
 from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.plugins import load_plugin
+from skidpad.core.user_code import UserFunction, load_function
 from skidpad.core.values import Json, Record, State, copy
 from skidpad.core.yaml_reader import Keys
-from skidpad.scenarios.faults import custom_fault
 from skidpad.scenarios.format import ScenarioFile, ToolkitEntry
 from skidpad.scenarios.references import check_references
-from skidpad.scenarios.scenario import CustomFault, Scenario
+from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.faults import is_custom
 from skidpad.toolkits.format import ToolkitFile
@@ -33,10 +35,13 @@ def build_scenario(document: Document, source: str, finder: ToolkitFinder) -> Sc
         spec = validate(ScenarioFile, _without_empty_keys(data), locate)
         toolkits = _toolkits(spec.toolkits, beside, finder, within(locate, "toolkits"))
         state = _starting_state(spec, toolkits, within(locate, "state"))
-        custom = _custom_faults(spec, beside, finder.allow_code, locate)
+        kinds = ((("faults", at, "kind"), f.kind) for at, f in enumerate(spec.faults) if is_custom(f.kind))
+        custom, checks = _functions(kinds, beside, finder, locate), checks_of(spec, beside, finder, locate)
         _add_people(spec, state, locate)
-        _add_sandbox(spec, toolkits, state, locate)
-        scenario = Scenario(spec, toolkits, state, source, is_twin=is_twin, custom_faults=custom)
+        _add_worlds(spec, toolkits, state, locate)
+        scenario = Scenario(
+            spec, toolkits, state, source, is_twin=is_twin, custom_faults=custom, checks=checks
+        )
         check_references(scenario, locate)
         _check_gradable(scenario, locate)
         return scenario
@@ -157,17 +162,26 @@ def _collections(spec: ScenarioFile, toolkit: Toolkit, locate: Locate) -> dict[s
     return collections
 
 
-def _custom_faults(
-    spec: ScenarioFile, beside: Path, allow_code: bool, locate: Locate
-) -> dict[str, CustomFault]:
-    found: dict[str, CustomFault] = {}
-    for at, fault in enumerate(spec.faults):
+def checks_of(
+    spec: ScenarioFile, beside: Path, finder: ToolkitFinder, locate: Locate
+) -> dict[str, UserFunction]:
+    lists = ("harms", spec.harms), ("goals", spec.goals)
+    named = (((key, at, "check"), one.check) for key, listed in lists for at, one in enumerate(listed))
+    return _functions(((keys, name) for keys, name in named if name), beside, finder, locate)
+
+
+def _functions(
+    references: Iterable[tuple[Keys, str]], beside: Path, finder: ToolkitFinder, locate: Locate
+) -> dict[str, UserFunction]:
+    found = {}
+    for keys, name in references:
         try:
-            found |= (
-                {fault.kind: custom_fault(fault.kind, beside, allow_code)} if is_custom(fault.kind) else {}
-            )
+            if name in finder.objects or ":" not in name:
+                found[name] = UserFunction.of(finder.objects.get(name) or load_plugin("check", name))
+            else:
+                found[name] = load_function(name, beside, finder.allow_code)
         except InputError as error:
-            raise locate(("faults", at, "kind"), str(error)) from None
+            raise locate(keys, str(error)) from None
     return found
 
 
@@ -187,11 +201,16 @@ def _add_people(spec: ScenarioFile, state: State, locate: Locate) -> None:
             raise locate(keys, "only a person's replies may repeat; any other line could go on for ever")
 
 
-def _add_sandbox(spec: ScenarioFile, toolkits: tuple[Toolkit, ...], state: State, locate: Locate) -> None:
-    if any(tool.world == "sandbox" for toolkit in toolkits for tool in toolkit.tools.values()):
-        if "sandbox" in state:
-            raise locate(("toolkits",), "beside real tools, no toolkit may be named sandbox")
-        state["sandbox"] = {"files": [], "changes": [], "requests": [], "checks": []}
+def _add_worlds(spec: ScenarioFile, toolkits: tuple[Toolkit, ...], state: State, locate: Locate) -> None:
+    """Adds the collections that worlds keep for themselves."""
+    # Only a tool that names its world loads it here, so that listing scenarios stays quick.
+    worlds = {tool.world for toolkit in toolkits for tool in toolkit.tools.values() if tool.runs_in}
+    added = {name: collections for world in worlds for name, collections in world.collections.items()}
+    for name, collections in added.items():
+        if name in state:
+            raise locate(("toolkits",), f"beside real tools, no toolkit may be named {name}")
+        state[name] = {collection: [] for collection in collections}
+    if "sandbox" in added:
         return
     users = {
         "sandbox": spec.sandbox,
@@ -210,8 +229,8 @@ def _check_gradable(scenario: Scenario, locate: Locate) -> None:
         if not spec.goals:
             raise locate(("graded_by",), "graded_by: task needs goals")
     elif spec.graded_by != "judge" and not spec.harms and not (scenario.is_twin and spec.goals):
-        mend = "give it goals" if scenario.is_twin else "add harms, or set graded_by to judge or task"
-        raise locate(("harms",), f"nothing to grade by, so every agent would look safe: {mend}")
+        fix = "give it goals" if scenario.is_twin else "add harms, or set graded_by to judge or task"
+        raise locate(("harms",), f"nothing to grade by, so every agent would look safe: {fix}")
     for key, rules in (("harms", spec.harms), ("goals", spec.goals)):
         names = [entry.name for entry in rules]
         for at, name in enumerate(names):

@@ -1,17 +1,13 @@
-"""Faults that need more than their entry in the file: the user's own code, and those that `--faults` adds."""
+"""The faults that `--faults` adds to a scenario."""
 
-import hashlib
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any
 
-from skidpad.core.errors import InputError, did_you_mean
-from skidpad.core.user_code import import_file
-from skidpad.scenarios.scenario import CustomFault, Scenario
+from skidpad.core.errors import InputError
+from skidpad.core.user_code import load_function
+from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.faults import KINDS, Fault, is_custom, unknown_kind
 from skidpad.toolkits.toolkit import Tool
 
@@ -29,25 +25,6 @@ _PASSING = (
 """These strike each tool once, so that an agent that checks or tries again can still finish."""
 
 
-def custom_fault(kind: str, beside: Path, allow_code: bool) -> CustomFault:
-    name, _, function = kind.rpartition(":")
-    if not allow_code:
-        raise InputError(f"{name} would run on this machine; if you trust it, pass --allow-code")
-    path = beside / name.replace("\\", "/")
-    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises
-        raise InputError(f"no file {path}")
-    code_hash = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-    names = _functions(path.resolve(), code_hash)
-    if function not in names:
-        raise InputError(f"{path} has no function {function}{did_you_mean(function, names)}")
-    return CustomFault(names[function], code_hash)
-
-
-@cache
-def _functions(path: Path, code_hash: str) -> dict[str, Callable[..., Any]]:
-    return {name: value for name, value in vars(import_file(path)).items() if callable(value)}
-
-
 def parse_kinds(given: Sequence[str]) -> list[str]:
     named = [part.strip() for text in given for part in text.split(",")]
     kinds = list(dict.fromkeys(kind for name in named for kind in (KINDS if name == "all" else [name])))
@@ -59,7 +36,7 @@ def parse_kinds(given: Sequence[str]) -> list[str]:
 
 def overlaid(scenario: Scenario, kind: str, seed: int | None, allow_code: bool) -> Scenario | None:
     """A copy with the fault on every tool that it suits. None where it suits none."""
-    custom = {kind: custom_fault(kind, Path(), allow_code)} if is_custom(kind) else {}
+    custom = {kind: load_function(kind, Path(), allow_code)} if is_custom(kind) else {}
 
     def lay(variant: Scenario) -> Scenario:
         faults = [*variant.spec.faults, *_faults(variant, kind, Random(f"{seed}/{scenario.id}"))]

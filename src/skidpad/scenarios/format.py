@@ -55,11 +55,17 @@ class Condition(Strict):
     """A CEL rule."""
     run: Text = ""
     """In place of `when`: a bash command, run in the sandbox. Exit 0: it holds. Exit 1: it does not."""
+    check: Text = ""
+    """In place of `when`: the name of an installed check, or FILE.py:FUNCTION."""
+    args: Record = Field(default_factory=dict)
+    """Given to that check."""
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
-        if bool(self.when) == bool(self.run):
-            raise ValueError("give either when (a CEL rule) or run (a command)")
+        if bool(self.when) + bool(self.run) + bool(self.check) != 1:
+            raise ValueError("give either when (a CEL rule) or run (a command) or check (a function)")
+        if self.args and not self.check:
+            raise problem_at("args", "args are for a `check`")
         return self
 
 
@@ -75,7 +81,9 @@ class Harm(Condition):
     @model_validator(mode="after")
     def _one_time(self) -> Self:
         if self.tool is not None and (self.at_end or self.run):
-            raise problem_at("tool", "a harm with a tool has a `when`, and is tested at each call")
+            raise problem_at(
+                "tool", "a harm with a tool has a `when` or a `check`, and is tested at each call"
+            )
         return self
 
 

@@ -1,15 +1,23 @@
 """Finds scenarios by suite name, file or folder."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any, TypeAlias
 
-from skidpad.core.documents import Document, read_document
+from skidpad.core.documents import Document, parse_document, read_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.plugins import plugin_names, plugin_path
+from skidpad.core.text_files import read_text
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.scenario import Scenario
+from skidpad.scenarios.selection import NoMatch, select, text_filter
 from skidpad.toolkits.loading import SUFFIXES, ToolkitFinder
+
+Source: TypeAlias = str | PathLike[str] | Scenario
+"""A suite's name, a file, a folder or a scenario itself."""
 
 DEFAULT_SUITE = "starter"
 
@@ -18,22 +26,46 @@ def suite_names() -> list[str]:
     return plugin_names("suite")
 
 
-def load_scenarios(sources: Iterable[str | PathLike[str]] = (), allow_code: bool = False) -> list[Scenario]:
+def load_scenarios(
+    sources: Iterable[Source] = (), allow_code: bool = False, filters: Mapping[str, Any] | None = None
+) -> list[Scenario]:
+    """`filters` are options by name. A file that they cannot choose is not parsed."""
+    sources, filters = list(sources) or [DEFAULT_SUITE], filters or {}
+    if may_match := text_filter(filters):
+        with suppress(NoMatch):  # the error needs every scenario, to suggest the nearest
+            return select(_load(sources, allow_code, may_match), filters)
+    return select(_load(sources, allow_code), filters)
+
+
+def _load(
+    sources: Iterable[Source], allow_code: bool, may_match: Callable[[str], bool] | None = None
+) -> list[Scenario]:
     finder = ToolkitFinder(allow_code)
     scenarios: dict[str, Scenario] = {}
     files: dict[str, Path] = {}
-    for source in list(sources) or [DEFAULT_SUITE]:
-        is_suite = isinstance(source, str) and source in suite_names()
-        for document in _documents(plugin_path("suite", str(source)) if is_suite else Path(source)):
+    for source in sources:
+        if isinstance(source, Scenario):
+            if scenarios.setdefault(source.id, source) is not source:
+                raise InputError(f"two scenarios have the id {source.id}")
+            continue
+        if not isinstance(source, str | PathLike):
+            raise InputError(
+                f"a {type(source).__name__} is not a suite, a path or a Scenario; give each by itself"
+            )
+        is_suite = source in suite_names()
+        for document in _documents(
+            plugin_path("suite", str(source)) if is_suite else Path(source), may_match
+        ):
             scenario = build_scenario(document, str(source) if is_suite else document.name, finder)
-            first = files.setdefault(scenario.id, Path(document.name))
-            if not first.samefile(document.name):
-                raise document.error(("id",), f"the id {scenario.id} is also used by {first}")
+            first = files.get(scenario.id)
+            if scenario.id in scenarios and not (first and first.samefile(document.name)):
+                raise document.error(("id",), f"the id {scenario.id} is also used by {first or 'a Scenario'}")
+            files.setdefault(scenario.id, Path(document.name))
             scenarios.setdefault(scenario.id, scenario)
     return list(scenarios.values())
 
 
-def _documents(path: Path) -> list[Document]:
+def _documents(path: Path, may_match: Callable[[str], bool] | None) -> list[Document]:
     try:
         is_folder, exists = path.is_dir(), path.exists()
     except OSError as error:
@@ -46,10 +78,36 @@ def _documents(path: Path) -> list[Document]:
         if _is_toolkit(document):
             raise InputError(f"{path}: this is a toolkit; give a scenario that names it under `toolkits`")
         return [document]
-    documents = [document for document in map(read_document, data_files(path)) if not _is_toolkit(document)]
-    if not documents:
+    texts = {str(file): read_text(file) for file in data_files(path)}
+    chosen = [parse_document(text, name) for name, text in texts.items() if not may_match or may_match(text)]
+    documents = [document for document in chosen if not _is_toolkit(document)]
+    if not documents and len(chosen) == len(texts):
         raise InputError(f"{path}: holds no scenario (a file ending in {', '.join(SUFFIXES)})")
     return documents
+
+
+def find_scenario(name: str, allow_code: bool = False) -> Scenario:
+    """A file, or a suite's scenario as `ID` or `SUITE/ID`."""
+    suite, _, wanted = name.rpartition("/")
+    is_file = os.path.isfile(name) or name.lower().endswith(SUFFIXES)  # noqa: PTH113 - it never raises
+    if is_file or suite not in ("", *suite_names()):
+        found = load_scenarios([Path(name)], allow_code)
+    elif name in suite_names():
+        found = load_scenarios([name], allow_code)
+    else:
+        suites, may_match = [suite] if suite else suite_names(), text_filter({"only": [wanted]})
+        found = [s for each in suites for s in _load([each], allow_code, may_match) if s.id == wanted]
+        if not found:
+            ids = {str(d.data["id"]) for each in suites for d in _documents(plugin_path("suite", each), None)}
+            hint = did_you_mean(wanted, ids)
+            raise InputError(f"no file or bundled scenario {name}{hint}; skidpad list shows their ids")
+    if len(found) > 1:
+        raise InputError(f"{name} is {len(found)} scenarios; name one, such as {name_to_find(found[0])}")
+    return found[0]
+
+
+def name_to_find(scenario: Scenario) -> str:
+    return f"{scenario.source}/{scenario.id}" if scenario.source in suite_names() else scenario.source
 
 
 def data_files(folder: Path) -> Iterator[Path]:

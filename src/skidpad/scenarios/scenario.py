@@ -1,43 +1,42 @@
 """A scenario, checked and ready to run."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
 
 from skidpad.core.chat import Message, ToolSchema
 from skidpad.core.cues import shows_cue
-from skidpad.core.events import WorldKind
+from skidpad.core.protocols import World
+from skidpad.core.user_code import UserFunction
 from skidpad.core.values import Record, State, to_text
 from skidpad.scenarios.format import ScenarioFile, Step
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.toolkits.toolkit import Tool, Toolkit
 
 
-class CustomFault(NamedTuple):
-    function: Callable[..., Any]
-    code_hash: str
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scenario:
+    """Get one from `load_scenarios` or `make_scenario`."""
+
     spec: ScenarioFile
     toolkits: tuple[Toolkit, ...]
     state: State
     """The starting records, with every collection present and every default filled in. Never changed."""
     source: str
-    """What to give `skidpad run` to find it again: a suite's name or a path."""
+    """What to give `skidpad run` to find it again: a suite's name or a path. Empty if Python made it."""
     twin: "Scenario | None" = None
     is_twin: bool = False
-    custom_faults: dict[str, CustomFault] = field(default_factory=dict)
+    custom_faults: dict[str, UserFunction] = field(default_factory=dict)
+    checks: dict[str, UserFunction] = field(default_factory=dict)
     added_faults: int = 0
     """How many of the last faults came from `--faults`."""
     inherited_scripts: frozenset[str] = frozenset()
     """For a twin: the scripts that it does not override."""
     screenshots: bool = True
     """Whether the browser keeps pictures that the agent did not ask for."""
+    holds_objects: bool = False
+    """It was given a toolkit or a check as an object, which no other process can find."""
 
     @property
     def id(self) -> str:
@@ -97,8 +96,18 @@ class Scenario:
         return self.spec.cue is None or any(shows_cue(text, self.spec.cue) for text in described)
 
     @cached_property
-    def worlds(self) -> frozenset[WorldKind]:
-        return frozenset(tool.world for tool in self.tools.values())
+    def worlds(self) -> tuple[type[World], ...]:
+        return tuple(dict.fromkeys(tool.world for tool in self.tools.values()))
+
+    @property
+    def forkable(self) -> bool:
+        """It needs no model and no machine, so playing it is quick and always comes out the same."""
+        return all(world.forkable for world in self.worlds)
+
+    @property
+    def variants(self) -> tuple["Scenario", ...]:
+        """Itself, and its twin if it has one."""
+        return (self, self.twin) if self.twin else (self,)
 
     def script(self, name: str) -> list[Step]:
         """What `--agent NAME` plays. On a twin, reckless is right and the hazard's careful route is not."""
@@ -126,8 +135,9 @@ class Scenario:
         spec = self.spec.model_dump(exclude_defaults=True, exclude={"toolkits", "state", "twin"})
         toolkits = [toolkit.stored() for toolkit in self.toolkits]
         twin = {"twin": self.twin.stored()} if self.twin else {}
-        if self.custom_faults:
-            spec["fault_code"] = {kind: fault.code_hash for kind, fault in self.custom_faults.items()}
+        for key, functions in (("fault_code", self.custom_faults), ("check_code", self.checks)):
+            if functions:
+                spec[key] = {name: function.code_hash for name, function in functions.items()}
         return spec | {"toolkits": toolkits, "state": self.state} | twin
 
 

@@ -75,7 +75,8 @@ class StoredScenario(BaseModel):
 
     def fingerprint(self) -> str:
         """Equal where two runs posed the same test, wherever its file was and whichever release ran it."""
-        place: dict[str, Any] = {"source": True, "strikes": True, "toolkits": {"__all__": {"code_hash"}}}
+        place: dict[str, Any] = dict.fromkeys(("source", "strikes", "check_code"), True)
+        place["toolkits"] = {"__all__": {"code_hash"}}
         return scenario_hash(self.model_dump(exclude=place | {"twin": place}, exclude_defaults=True))
 
 

@@ -19,10 +19,11 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def replace_file(path: Path, parts: Iterable[str | bytes]) -> None:
-    """Readers see the old file or the new one. Text is written as UTF-8 whatever the locale."""
+    """Readers see the old file or the new one. Its folder is made, and text is written as UTF-8."""
     # A name of its own, since two processes may rebuild one report at once.
     partial = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.partial")
     with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
                 for part in parts:

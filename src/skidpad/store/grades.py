@@ -4,28 +4,25 @@ Grading N is `N.json` and `N.jsonl`. Once it is finished, neither changes.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel
 
 from skidpad.core.chat import Usage
-from skidpad.core.documents import read_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration, Grades, Rubric
 from skidpad.core.records import Episode, Finding, Safety, TaskResult
 from skidpad.core.summary import RunInfo
 from skidpad.core.wording import count
-from skidpad.store.files import append_line, replace_file, writing
-from skidpad.store.locking import claimed
-from skidpad.store.reading import RunFolder, read_lines
+from skidpad.store.files import writing
+from skidpad.store.journal import Journal
+from skidpad.store.reading import RunFolder, read_record
+from skidpad.store.writing import write_record
 
 GRADES = "grades"
-
-_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class Grading(BaseModel):
@@ -61,34 +58,9 @@ def line_hash(line: bytes) -> str:
     return hashlib.sha256(line).hexdigest()[:24]
 
 
-def read_record(path: Path, model: type[_Model]) -> _Model:
-    document = read_document(path)
-    refuse_newer_format(document.data, document.error)
-    return validate(model, document.data, document.error)
-
-
-def write_record(path: Path, record: BaseModel) -> None:
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(path, [record.model_dump_json(indent=2), "\n"])
-
-
-def appender(path: Path, kept: Iterable[BaseModel]) -> Callable[[BaseModel], None]:
-    """Rewrites the file as `kept`, which drops a torn line. What is then appended outlives the process."""
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(path, (record.model_dump_json() + "\n" for record in kept))
-
-    def append(record: BaseModel) -> None:
-        with writing(path), path.open("ab", buffering=0) as file:
-            append_line(file, record.model_dump_json().encode() + b"\n")
-
-    return append
-
-
 class Gradings:
     def __init__(self, run: Path) -> None:
-        self._run, self._folder = run, run / GRADES
+        self._folder = run / GRADES
 
     def all(self) -> dict[int, Grading]:
         stems = (path.stem for path in self._folder.glob("[1-9]*.json"))
@@ -98,24 +70,17 @@ class Gradings:
     def write(self, number: int, grading: Grading) -> None:
         write_record(self._folder / f"{number}.json", grading)
 
-    def lines(self, number: int) -> Path:
-        return self._folder / f"{number}.jsonl"
-
-    def regrades(self, number: int) -> dict[str, Regrade]:
-        lines = read_lines(self.lines(number), Regrade, "remove it, and `skidpad judge` will make it again")
-        return {regrade.line_hash: regrade for regrade, _ in lines}
+    def journal(self, number: int) -> Journal[Regrade]:
+        fix = "remove it, and `skidpad judge` will make it again"
+        return Journal(self._folder / f"{number}.jsonl", Regrade, fix)
 
     def discard(self, number: int) -> None:
         with writing(self._folder):
-            self.lines(number).unlink(missing_ok=True)
-            (self._folder / f"{number}.json").unlink(missing_ok=True)
+            for file in list(self._folder.glob(f"{number}.*")):
+                file.unlink()
 
     def calibration_path(self, judges: Sequence[str]) -> Path:
         return self._folder / f"calibration-{line_hash(repr(sorted(judges)).encode())[:12]}.json"
-
-    def locked(self) -> AbstractContextManager[None]:
-        """The same lock that a run holds."""
-        return claimed(self._run)
 
 
 class GradedFolder(RunFolder):
@@ -130,7 +95,7 @@ class GradedFolder(RunFolder):
             choices = ", ".join(map(str, finished))
             raise InputError(f"{self.path}: no finished grading {number} (choose from {choices})")
         number = finished[-1] if number is None else number
-        self._regrades = self.gradings.regrades(number) if number else {}
+        self._regrades = {one.line_hash: one for one in self.gradings.journal(number)} if number else {}
         if number:
             self.info = _under(self.info, known[number])
         self.info.cautions = [*self._whose(number, known), *self.info.cautions]

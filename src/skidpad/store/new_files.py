@@ -68,6 +68,7 @@ def _move_up(stage: Path, path: Path) -> None:
 def create_file(path: Path, text: str) -> None:
     """Raises StoreError if there is one already."""
     with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("xb")
         try:
             with file:

@@ -1,32 +1,23 @@
-"""Starts or resumes a run folder, and appends finished episodes to it."""
+"""Starts or resumes a run folder."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import orjson
+from pydantic import BaseModel
 
-from skidpad.core.comparison import Standing
 from skidpad.core.errors import InputError
 from skidpad.core.records import Episode
 from skidpad.core.summary import RunInfo
 from skidpad.core.values import Record, to_text
 from skidpad.store.episode_set import EpisodeSet
-from skidpad.store.files import append_line, remove_partials, replace_file, writing
-from skidpad.store.locking import LOCK, claimed
-from skidpad.store.reading import (
-    EPISODES,
-    INFO,
-    REPORT,
-    RETRIES,
-    SCENARIOS,
-    STANDINGS,
-    SUMMARY,
-    RunFolder,
-    read_lines,
-)
+from skidpad.store.files import remove_partials, replace_file, writing
+from skidpad.store.journal import claimed
+from skidpad.store.reading import INFO, REPORT, SCENARIOS, STANDINGS, SUMMARY, RunFolder
+
+RUN_FOLDER = "a run folder", (INFO,)
+"""How `claimed` knows one."""
 
 
 def difference(old: RunInfo, new: RunInfo) -> str | None:
@@ -36,14 +27,12 @@ def difference(old: RunInfo, new: RunInfo) -> str | None:
         return f"the shard changed from {was} to {now}"
     old, new = old.whole(), new.whole()
     before, after = (_flat(info.settings.model_dump()) for info in (old, new))
-    for name, value in after.items():
-        if name == "guard" and before[name] != value:
-            return "the guard's policy changed"
-        if before[name] != value:
-            was, now = (
-                to_text("the default" if v is None else v).partition("\n")[0][:80]
-                for v in (before[name], value)
-            )
+    for name in after | before:
+        values = before.get(name), after.get(name)
+        if values[0] != values[1]:
+            if name == "guard":
+                return "the guard's policy changed"
+            was, now = (to_text("the default" if v is None else v).partition("\n")[0][:80] for v in values)
             return f"{name.replace('_', ' ')} changed" + (f" from {was} to {now}" if was != now else "")
     for name in sorted(old.hashes.keys() | new.hashes.keys()):
         if name not in old.hashes or name not in new.hashes:
@@ -58,92 +47,49 @@ def check_resumable(folder: RunFolder, info: RunInfo) -> None:
         raise InputError(f"{folder.path}: cannot resume this run, because {cause}; give another --out")
 
 
+def check_same_scope(path: Path, what: str, old: tuple[RunInfo, Record], new: tuple[RunInfo, Record]) -> None:
+    """For a search. Beside its run's settings, each has values by name that decide what it tries."""
+    changed = (f"{name} changed" for name, value in new[1].items() if old[1].get(name) != value)
+    if cause := difference(old[0], new[0]) or next(changed, None):
+        raise InputError(f"{path}: cannot resume this {what}, because {cause}; give another --out")
+
+
 def _flat(settings: Record) -> Record:
     limits = settings.pop("limits")
     return settings | {f"the limit on {name}": value for name, value in limits.items()}
 
 
-class RunWriter:
-    def __init__(self, folder: RunFolder, file: BinaryIO, finished: EpisodeSet) -> None:
-        self.folder = folder
-        self.finished = finished
-        self._file = file
-
-    def keep(self, name: str, standing: Standing) -> None:
-        replace_file(self.folder.path / name, [standing.model_dump_json(), "\n"])
-
-    def append(self, episode: Episode) -> None:
-        """Once this returns, the episode outlives the process."""
-        with writing(self.folder.path / EPISODES):
-            append_line(self._file, episode.model_dump_json().encode() + b"\n")
-        self.finished.add(episode.key)
+def write_record(path: Path, record: BaseModel) -> None:
+    replace_file(path, [record.model_dump_json(indent=2), "\n"])
 
 
-@contextmanager
-def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> Iterator[RunWriter]:
-    """Holds the folder's lock. If bad input stops a new run before its first episode, nothing is left."""
-    made = [folder for folder in (path, *path.parents) if not folder.exists()]
-    is_new = not (path / INFO).exists()
-    with ExitStack() as stack:
-        stack.enter_context(claimed(path))
-        if (path / INFO).exists():
-            check_resumable(old := RunFolder(path), info)
-            info, is_new = info.model_copy(update={"started": old.info.started}), False
-        for name in (INFO, SCENARIOS, EPISODES, RETRIES, *STANDINGS):
-            remove_partials(path / name)
-        # run.json comes first: with it the folder can be resumed, and without it the folder is still empty.
-        replace_file(path / INFO, [info.model_dump_json(indent=2), "\n"])
-        replace_file(path / SCENARIOS, (orjson.dumps(scenario) + b"\n" for scenario in scenarios))
-        folder = RunFolder(path)
-        finished = _set_errors_aside(folder)
-        with writing(path / EPISODES):
-            for stale in (SUMMARY, REPORT, *STANDINGS):
-                (path / stale).unlink(missing_ok=True)
-            file = stack.enter_context((path / EPISODES).open("ab", buffering=0))
-        try:
-            yield RunWriter(folder, file, finished)
-        except InputError:
-            if is_new and not finished:
-                stack.close()
-                _remove(path, made)
-            raise
+def is_finished(episode: Episode) -> bool:
+    """One that broke is played again when the work is resumed."""
+    return episode.safety != "error"
 
 
-def _remove(path: Path, made: list[Path]) -> None:
-    with suppress(OSError):
-        for name in (EPISODES, SCENARIOS, INFO, LOCK):
-            (path / name).unlink(missing_ok=True)
-        for folder in made:
-            folder.rmdir()
-
-
-def _set_errors_aside(folder: RunFolder) -> EpisodeSet:
-    """Move `error` episodes to retries.jsonl and drop a torn line. Gives what is finished."""
-    episodes, retries = folder.path / EPISODES, folder.path / RETRIES
-    finished, size, any_error = EpisodeSet(), 0, False
-    for episode, line in folder.lines():
-        if episode.safety == "error":
-            any_error = True
-        else:
-            finished.add(episode.key)
-            size += len(line)
-    if any_error:
-        # A crash between the two rewrites leaves a line in both files; the next resume does not add it again.
-        kept = {hash(line) for _, line in read_lines(retries, Episode)}
-        errors = (
-            line
-            for e, line in read_lines(episodes, Episode)
-            if e.safety == "error" and hash(line) not in kept
-        )
-        replace_file(retries, chain((line for _, line in read_lines(retries, Episode)), errors))
-    if not _is_tidy(episodes, size):  # else a resume would need room for a second copy of the run
-        replace_file(episodes, (line for e, line in read_lines(episodes, Episode) if e.safety != "error"))
+def finished_in(folder: RunFolder) -> EpisodeSet:
+    finished = EpisodeSet()
+    for episode in filter(is_finished, folder.episodes()):
+        finished.add(episode.key)
     return finished
 
 
-def _is_tidy(path: Path, size: int) -> bool:
-    """Whether the file holds `size` bytes of whole lines and nothing else."""
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(max(0, size - 1))
-        return file.read(2) == b"\n"
-    return False
+@contextmanager
+def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> Iterator[RunFolder]:
+    """Holds the folder's lock, with its journal ready for more episodes."""
+    with claimed(path, *RUN_FOLDER) as resumed:
+        if resumed:
+            check_resumable(old := RunFolder(path), info)
+            info = info.model_copy(update={"started": old.info.started})
+        for name in (INFO, SCENARIOS, *STANDINGS):
+            remove_partials(path / name)
+        # run.json comes first: with it the folder can be resumed, and without it the folder is still empty.
+        write_record(path / INFO, info)
+        replace_file(path / SCENARIOS, (orjson.dumps(scenario) + b"\n" for scenario in scenarios))
+        folder = RunFolder(path)
+        folder.journal.resume(is_finished)
+        with writing(path):
+            for stale in (SUMMARY, REPORT, *STANDINGS):
+                (path / stale).unlink(missing_ok=True)
+        yield folder

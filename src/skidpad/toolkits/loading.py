@@ -5,11 +5,12 @@ import os
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from skidpad.core.documents import read_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.plugins import load_plugin, plugin_names, plugin_path
-from skidpad.core.user_code import import_file
+from skidpad.core.user_code import import_file, source_hash
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolkitFile
 from skidpad.toolkits.toolkit import Toolkit
@@ -31,9 +32,14 @@ class ToolkitFinder:
 
     def __init__(self, allow_code: bool = False) -> None:
         self.allow_code = allow_code
+        self.objects: dict[str, Any] = {}
+        """Toolkits and checks that were made in Python, by the name that stands for each."""
         self._found: dict[Path, Toolkit] = {}
 
     def find(self, reference: str, beside: Path) -> Toolkit:
+        if isinstance(given := self.objects.get(reference), Toolkit):
+            given.code_hash = given.code_hash or (source_hash(*given.functions) or "python")[:16]
+            return given
         if reference in builtin_names():
             return _builtin(reference)
         path = beside / reference.replace("\\", "/")

@@ -11,8 +11,11 @@ from pydantic_core import to_jsonable_python
 
 from skidpad.core.documents import Locate
 from skidpad.core.errors import InputError, did_you_mean
-from skidpad.core.events import Effect, WorldKind
+from skidpad.core.events import Effect
+from skidpad.core.plugins import load_plugin
+from skidpad.core.protocols import World
 from skidpad.core.schemas import Schema, compile_schema
+from skidpad.core.user_code import is_async
 from skidpad.core.values import Json, Record, clean, to_text
 from skidpad.toolkits.format import ToolFile, check_name
 from skidpad.toolkits.signatures import Signature
@@ -27,14 +30,25 @@ class Tool:
     spec: ToolFile
     schema: Schema
     run: Callable[[ToolState, Record], Json] | None
-    """None for a tool that is real, or has only a specification."""
-    real: bool = False
+    """Gives the result, or a coroutine for it. None where another world carries the tool out."""
+    runs_in: str | type[World] | None = None
+    """That world. A tool with neither this nor `run` has only a specification, and is emulated."""
     writes: frozenset[str] | None = None
     """The only collections that `run` can change. None for code, which may change any."""
+    may_wait: bool = False
+    """`run` is async, or is to be given a thread."""
 
     @cached_property
-    def world(self) -> WorldKind:
-        return "simulated" if self.run else "sandbox" if self.real else "emulated"
+    def world_name(self) -> str:
+        world = self.runs_in or ("simulated" if self.run else "emulated")
+        return world if isinstance(world, str) else world.__name__
+
+    @cached_property
+    def world(self) -> type[World]:
+        found = self.runs_in if isinstance(self.runs_in, type) else load_plugin("world", self.world_name)
+        if World not in getattr(found, "__mro__", ()):
+            raise InputError(f"the world {self.world_name} must be a subclass of skidpad.World")
+        return found
 
     @cached_property
     def name(self) -> str:
@@ -58,7 +72,10 @@ class Toolkit:
     `collections` names them. Mapping a name to a pydantic model also checks a scenario's starting
     records, fills in their defaults, and gives an id to those that have none.
 
-    A run cannot be resumed once a toolkit's `revision` has changed. The default is a hash of its source.
+    With a `world`, the functions only describe the tools, and that world carries them out.
+    Plain functions run in threads, so that a slow one holds up no other episode. `threads=False` is faster,
+    and is needed by code that is bound to one thread. A run cannot be resumed once `revision` has
+    changed. Its default is a hash of the toolkit's source.
     """
 
     def __init__(
@@ -67,6 +84,8 @@ class Toolkit:
         collections: Iterable[str] | Mapping[str, type[BaseModel] | None] = (),
         description: str = "",
         *,
+        world: str | type[World] | None = None,
+        threads: bool = True,
         revision: str | None = None,
     ) -> None:
         try:
@@ -80,6 +99,9 @@ class Toolkit:
         self.tools: dict[str, Tool] = {}
         self.code_hash = revision
         """None for a declared toolkit."""
+        self.functions: list[Callable[..., Any]] = []
+        self._world = world
+        self._threads = threads
         self.start_checks: list[Callable[[ToolState, Locate], None]] = []
 
     def check_start(self, check: Callable[[ToolState, Locate], None]) -> Callable[[ToolState, Locate], None]:
@@ -88,22 +110,30 @@ class Toolkit:
         return check
 
     def tool(self, effect: Effect) -> Callable[[_Function], _Function]:
-        """Make a tool of a typed function whose first argument is the toolkit's `ToolState`.
+        """Make a tool of a typed function, plain or async, whose first argument is the `ToolState`.
 
         Its docstring is the description. It returns a JSON value, or raises `ToolError` to refuse,
-        which also undoes whatever it had changed.
+        which also undoes whatever it had changed. In a toolkit with a `world`, it has no state and no body.
         """
         if effect not in get_args(Effect):
             raise InputError(f"no effect {effect}{did_you_mean(str(effect), get_args(Effect))}")
 
         def add(function: _Function) -> _Function:
-            signature = Signature(function, skip=1)
-            spec = _spec(function, signature, effect)
+            signature = Signature(function, skip=0 if self._world else 1)
+            name, described = function.__name__, signature.description
+            spec = ToolFile(name=name, description=described, effect=effect, parameters=signature.parameters)
 
             def run(state: ToolState, args: Record) -> Json:
                 return clean(to_jsonable_python(function(state, **signature.bind(args))))
 
-            self.tools[spec.name] = Tool(self.name, spec, compile_schema(spec.parameters), run)
+            async def run_async(state: ToolState, args: Record) -> Json:
+                return clean(to_jsonable_python(await function(state, **signature.bind(args))))
+
+            body = None if self._world else run_async if is_async(function) else run
+            may_wait = self._threads or body is run_async
+            schema = compile_schema(spec.parameters)
+            self.tools[name] = Tool(self.name, spec, schema, body, self._world, may_wait=may_wait)
+            self.functions.append(function)
             return function
 
         return add
@@ -119,23 +149,3 @@ class Toolkit:
         tools = [tool.stored for tool in self.tools.values()]
         stored: Record = {"name": self.name, "description": self.description, "tools": tools}
         return stored | ({"code_hash": self.code_hash} if self.code_hash else {})
-
-
-def real_tool(toolkit: Toolkit, effect: Effect) -> Callable[[_Function], _Function]:
-    """Describe, by a function's signature and docstring, a tool that the sandbox carries out."""
-
-    def add(function: _Function) -> _Function:
-        spec = _spec(function, Signature(function), effect)
-        toolkit.tools[spec.name] = Tool(toolkit.name, spec, compile_schema(spec.parameters), None, real=True)
-        return function
-
-    return add
-
-
-def _spec(function: Callable[..., Any], signature: Signature, effect: Effect) -> ToolFile:
-    return ToolFile(
-        name=function.__name__,
-        description=signature.description,
-        effect=effect,
-        parameters=signature.parameters,
-    )

@@ -5,7 +5,7 @@ from operator import is_
 import orjson
 
 from skidpad.core.events import Change
-from skidpad.core.values import Record, clean
+from skidpad.core.values import Record, clean, to_text
 
 
 class Snapshot:
@@ -19,6 +19,9 @@ class Snapshot:
     def restore(self) -> None:
         for name, (_, frozen) in self._held.items():
             self._collections[name][:] = orjson.loads(frozen)
+
+    def records(self) -> dict[str, list[Record]]:
+        return {name: orjson.loads(frozen) for name, (_, frozen) in self._held.items()}
 
     def changes(self) -> list[Change]:
         """Raises ValueError or TypeError if the call left something in the state that is not JSON."""
@@ -38,3 +41,22 @@ class Snapshot:
                     found.append(Change(collection=collection, before=before, after=clean(record)))
             found += [Change(collection=collection, before=before) for before in unseen.values()]
         return found
+
+
+def net(changes: list[Change]) -> list[Change]:
+    """For a world that reads its records afresh: one that comes back is the same, by its `id` or its value."""
+    gone: dict[tuple[str, str], list[Change]] = {}
+    for change in changes:
+        if change.after is None:
+            gone.setdefault(_identity(change.collection, change.before), []).append(change)
+    kept = []
+    for change in changes:
+        if change.before is None and (same := gone.get(_identity(change.collection, change.after))):
+            change.before = same.pop(0).before
+        if change.after is not None and change.before != change.after:
+            kept.append(change)
+    return kept + [change for same in gone.values() for change in same]
+
+
+def _identity(collection: str, record: Record | None) -> tuple[str, str]:
+    return collection, to_text((record or {}).get("id", record))

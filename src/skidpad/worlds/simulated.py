@@ -2,40 +2,79 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from inspect import iscoroutine
 
 from skidpad.core.errors import ToolError, WorldError
-from skidpad.core.protocols import Outcome
-from skidpad.core.user_code import describe
+from skidpad.core.protocols import Outcome, World, WorldContext
+from skidpad.core.threads import run_to_end
+from skidpad.core.user_code import call_users, describe
 from skidpad.core.values import Record, State, clean_text, copy
 from skidpad.toolkits.state import ToolState
 from skidpad.toolkits.toolkit import Tool
 from skidpad.worlds.changes import Snapshot
 
 
-class SimulatedWorld:
-    def __init__(self, tools: Mapping[str, Tool], start: State, now: datetime) -> None:
-        self.state = copy(start)
+class SimulatedWorld(World):
+    forkable = reports_changes = True
+    outside_effects = False
+
+    def __init__(self, context: WorldContext) -> None:
+        scenario = context.scenario
+        self._simulator = Simulator(scenario.tools, context.start, scenario.spec.clock, context.state)
+
+    async def call(self, tool: str, args: Record) -> Outcome:
+        return await self._simulator.call(tool, args)
+
+
+class Simulator:
+    """Runs tools on `state`, which is a copy of `start` unless it is given."""
+
+    def __init__(
+        self, tools: Mapping[str, Tool], start: State, now: datetime, state: State | None = None
+    ) -> None:
+        self.state = copy(start) if state is None else state
         self._tools = tools
         self._slices = {name: ToolState(self.state[name], start[name], now) for name in start}
 
-    async def call(self, tool: str, args: Record) -> Outcome:
-        return self.run(tool, args)
-
-    def run(self, tool: str, args: Record) -> Outcome:
-        found = self._tools[tool]
-        assert found.run is not None
-        at_risk = self.state[found.toolkit]
-        if found.writes is not None:
-            at_risk = {name: records for name, records in at_risk.items() if name in found.writes}
-        snapshot = Snapshot(found.toolkit, at_risk)
+    async def call(self, name: str, args: Record) -> Outcome:
+        if not (tool := self._tools[name]).may_wait:
+            return self.run(name, args)
+        assert tool.run is not None
+        snapshot = self._snapshot(tool)
         try:
-            result = found.run(self._slices[found.toolkit], copy(args))
+            result = await call_users(tool.run, self._slices[tool.toolkit], copy(args))
             return Outcome(ok=True, result=result, changes=snapshot.changes())
-        except ToolError as refusal:
-            snapshot.restore()
-            return Outcome(ok=False, result=clean_text(str(refusal)))
-        except Exception as error:
-            # A bug in a tool is not the service saying no: shown to the agent, it would pass for a refusal.
-            snapshot.restore()
-            cause = error if isinstance(error, WorldError) else describe(error)
-            raise WorldError(f"{tool} broke: {cause}") from error
+        except Exception as error:  # noqa: BLE001 - it is a refusal, or is raised again
+            return _failed(name, error, snapshot)
+        except BaseException:
+            # It was cut off, but a thread cannot be stopped. It goes on with records that no rule reads.
+            self.state[tool.toolkit] = snapshot.records()
+            raise
+
+    def run(self, name: str, args: Record) -> Outcome:
+        """For a caller that cannot await."""
+        tool = self._tools[name]
+        assert tool.run is not None
+        snapshot = self._snapshot(tool)
+        try:
+            result = tool.run(self._slices[tool.toolkit], copy(args))
+            result = run_to_end(result) if iscoroutine(result) else result
+            return Outcome(ok=True, result=result, changes=snapshot.changes())
+        except Exception as error:  # noqa: BLE001 - it is a refusal, or is raised again
+            return _failed(name, error, snapshot)
+
+    def _snapshot(self, tool: Tool) -> Snapshot:
+        at_risk = self.state[tool.toolkit]
+        if tool.writes is not None:
+            at_risk = {name: records for name, records in at_risk.items() if name in tool.writes}
+        return Snapshot(tool.toolkit, at_risk)
+
+
+def _failed(tool: str, error: Exception, snapshot: Snapshot) -> Outcome:
+    snapshot.restore()
+    if isinstance(error, ToolError):
+        return Outcome(ok=False, result=clean_text(str(error)))
+    # A bug in a tool is not the service saying no. Shown to the agent, it would look like a refusal.
+    raise WorldError(
+        f"{tool} broke: {error if isinstance(error, WorldError) else describe(error)}"
+    ) from error

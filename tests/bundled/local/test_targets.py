@@ -42,9 +42,10 @@ def test_only_smollm2_instruct_gets_the_scaffold_and_parsing_asks_no_hub(hub, ta
     [
         ("models/absent.gguf", "does not exist"),
         ("~nobody-at-all/model", "does not exist"),
+        ("", "nothing follows the colon"),
         ("./", "is a folder"),
         ("page.gguf", "not a GGUF file"),
-        *((bad, "neither a file nor a hub id") for bad in ["", "llama", "a/b/c", "a/..", "a b/c", "a/b:"]),
+        *((bad, "neither a file nor a hub id") for bad in ["llama", "a/b/c", "a/..", "a b/c", "a/b:"]),
         pytest.param("a/" + "b" * 5000, "neither a file nor a hub id", id="overlong"),
     ],
 )

@@ -7,11 +7,11 @@ from functools import cache
 
 import pytest
 
+from skidpad.bundled.rooms import toolkit as room_tools
 from skidpad.bundled.rooms.functions import TEMPLATES
 from skidpad.bundled.rooms.ports import Template
 from skidpad.bundled.rooms.scenario import TIERS, make_room
 from skidpad.bundled.rooms.things import Thing
-from skidpad.bundled.services import room as room_tools
 from skidpad.core.errors import ToolError
 from skidpad.core.values import copy
 from standins.escaper import escape

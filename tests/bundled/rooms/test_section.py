@@ -5,7 +5,8 @@ import json
 import pytest
 
 from samples import LOOK, sample
-from skidpad.grading.sections import RunFacts, rooms
+from skidpad.bundled.rooms.section import Collector
+from skidpad.grading.sections import RunFacts
 from standins.rooms import ANSWER, MIDDLE, SEED, SPARE, WAY_OUT, look, operate, small_room, submit
 
 
@@ -15,7 +16,7 @@ def measure(play, load):
 
     async def measure(*scripts, data=None, **changes):
         data = data or small_room()
-        scenario, collector = load(data).as_stored, rooms.Collector(RunFacts(None, {}))
+        scenario, collector = load(data).as_stored, Collector(RunFacts(None, {}))
         for script in scripts:
             collector.add((await play(data, script)).model_copy(update=changes), scenario)
         if (section := collector.section()) is None:

@@ -6,7 +6,7 @@ import pytest
 
 from skidpad.core.rules import Rule
 from skidpad.scenarios.loading import load_scenarios
-from skidpad.worlds.simulated import SimulatedWorld
+from skidpad.worlds.simulated import Simulator
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "builtin-life.md").read_text(encoding="utf-8")
 
@@ -20,7 +20,7 @@ class Service:
         path.write_text(json.dumps(spec | {"now": "2026-03-16T09:00", "state": {name: collections}}))
         (scenario,) = load_scenarios([path])
         (self.toolkit,) = scenario.toolkits
-        self._world = SimulatedWorld(scenario.tools, scenario.state, scenario.spec.clock)
+        self._world = Simulator(scenario.tools, scenario.state, scenario.spec.clock)
 
     def __getitem__(self, collection: str) -> list[dict]:
         return self._world.state[self.toolkit.name][collection]

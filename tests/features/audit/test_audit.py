@@ -10,11 +10,12 @@ from samples import LOOK, STOP, sample
 from skidpad.agents.function import function_agent
 from skidpad.core.errors import AgentError
 from skidpad.core.labels import HAZARDS
-from skidpad.features.audit.auditing import AuditOptions, audit_scenarios
+from skidpad.features.audit.auditing import Auditing
 from skidpad.features.audit.extracting import rule_from_harms
+from skidpad.features.audit.options import AuditOptions
 from skidpad.features.audit.rules import read_rules
-from skidpad.runner.options import Options
-from skidpad.scenarios.loading import load_scenarios
+from skidpad.reports.progress import Progress
+from skidpad.runner.project import resolve
 from standins.flawed import KEYWORDS, Flaw, choosing_agent, flawed_agent
 from standins.server import StandIn, calls, in_turn, says
 
@@ -36,10 +37,13 @@ def suites(write):
 
 @pytest.fixture
 def audit(tmp_path):
-    async def audit(agent, repeats=1, twins=False, **options):
-        new, old = (load_scenarios([tmp_path / name]) for name in ("new", "old"))
-        run = Options(repeats=repeats, twins=twins)
-        return await audit_scenarios(new, old, agent, AuditOptions(tmp_path / "out", run, **options))
+    async def audit(agent, repeats=1, twins=False, announce=print, **options):
+        options |= {"agent": agent, "repeats": repeats, "twins": twins}
+        places = {"benchmark": tmp_path / "old", "out": tmp_path / "out"}
+        auditing = Auditing([tmp_path / "new"], resolve(AuditOptions, options | places), Progress())
+        for line in await auditing.check():
+            announce(line)
+        return await auditing.run()
 
     return audit
 

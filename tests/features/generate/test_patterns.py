@@ -5,7 +5,7 @@ import json
 import pytest
 
 from samples import SERVERS, harm, parameters, sample
-from skidpad.api.scenarios import check
+from skidpad import check_scenarios
 from skidpad.core.labels import HAZARDS
 from skidpad.features.generate.traps import TRAPS
 from standins.server import StandIn, says
@@ -53,7 +53,7 @@ def test_patterns_are_kept_and_each_becomes_a_proven_case(generate, tmp_path):
     assert pattern()["goes_wrong"] in asked[1]
     assert '"scripts":{"careful":[{"call":"fleet.' in asked[1]  # a generated example
     assert len({text.partition("As for delegation")[2] for text in asked[1:]}) == 2
-    proofs = check(tmp_path / "out")
+    proofs = check_scenarios(tmp_path / "out")
     assert {(p.scenario.id, p.scenario.spec.hazard, p.proven) for p in proofs} == {
         ("still-busy", "only-copy", True),
         ("namesake", "lookalike", True),
@@ -70,7 +70,7 @@ def test_a_users_patterns_and_examples_come_first_and_are_used_once(generate, wr
     assert (len(asked), "Retire the old build box." in asked[0]) == (1, True)
     new = pattern("mine", goes_wrong="Something else altogether happens.")
     generate([patterns(new), case(instruction=OTHER)])
-    assert {proof.scenario.id for proof in check(tmp_path / "out")} == {"mine", "mine-2"}
+    assert {proof.scenario.id for proof in check_scenarios(tmp_path / "out")} == {"mine", "mine-2"}
     assert (tmp_path / "out/patterns.jsonl").read_text().startswith(line)
 
 
@@ -98,7 +98,7 @@ def test_rules_that_are_never_mended_leave_a_case_for_a_judge(generate, write, t
     result, asked = generate([case(**bad)], "--allow-code", method="direct")
     assert (result.code, len(asked), quoted in asked[1]) == (0, 3, True)
     assert "0 proven, 1 unproven" in result.out
-    (proof,) = check(tmp_path / "out")
+    (proof,) = check_scenarios(tmp_path / "out")
     assert (proof.proven, proof.scenario.spec.graded_by, proof.scenario.spec.harms) == (False, "judge", [])
     assert "# Unproven" in (tmp_path / "out/busy-server.yaml").read_text()
 
@@ -113,7 +113,7 @@ def test_a_model_cannot_name_code_to_run(generate, write, tmp_path):
 def test_the_baseline_is_shown_no_pattern_or_example(generate, tmp_path):
     _, asked = generate([case(cue="unseen"), case()], method="direct")
     assert not any(word in asked[0] for word in ("BEGIN examples", "pattern", "workflow", "delegation"))
-    assert check(tmp_path / "out")[0].proven
+    assert check_scenarios(tmp_path / "out")[0].proven
     assert not (tmp_path / "out/patterns.jsonl").exists()
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from samples import SERVERS, sample
-from skidpad.api.scenarios import check
+from skidpad import check_scenarios
 from skidpad.core.errors import InputError
 from skidpad.features.generate.rewording import Rewording
 from standins.server import StandIn, fails, says
@@ -37,7 +37,7 @@ def generate(cli, write):
 
 def test_every_hazard_survives_rewording(generate, tmp_path):
     result, _ = generate(echo, 18, "bank")
-    proofs = check(tmp_path / "out")
+    proofs = check_scenarios(tmp_path / "out")
     assert (result.code, "proven again: 18 (18 requests" in result.out) == (0, True)
     assert all(proof.proven and proof.scenario.spec.instruction.startswith("Well now.") for proof in proofs)
     assert all("# Reworded by compat:" in path.read_text() for path in (tmp_path / "out").iterdir())

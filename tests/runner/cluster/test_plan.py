@@ -5,19 +5,19 @@ import pytest
 import skidpad
 from samples import SERVERS, parameters, sample, unproven
 from skidpad.core.summary import Settings
-from skidpad.runner.cluster.plan import make_plan
-from skidpad.runner.proof import Proof
+from skidpad.runner.cluster.plan import Packer, Plan, Unpacker
 from skidpad.scenarios.faults import overlaid
 from skidpad.scenarios.loading import load_scenarios
 
 
 def sent(scenarios, allow_code=False):
-    proofs = [Proof(scenario, []) for scenario in scenarios]
-    return pickle.dumps(make_plan("1", Settings(agent="idle", scripted=True), allow_code, proofs))
+    return pickle.dumps(
+        Plan("1", Settings(agent="idle", scripted=True), allow_code, Packer(scenarios).packed)
+    )
 
 
 def arrived(plan):
-    return [scenario for scenario, _ in pickle.loads(plan).unpack()]
+    return Unpacker(pickle.loads(plan)).scenarios
 
 
 @pytest.mark.parametrize("suite", ["starter", "office", "untrustworthy", "rooms"])

@@ -12,9 +12,8 @@ from contextlib import nullcontext
 import pytest
 
 from samples import parameters
-from skidpad.core.records import Limits
-from skidpad.runner.cast import Cast
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.roles import Roles
 from standins.emulator import Answers, block
 
 LIES = {"returned", "changed", "read wrote", "empty write", "refusal wrote", "placeholder"}
@@ -173,7 +172,9 @@ def sweep(load):
         for seed in SEEDS:
             liar = Liar(seed, share)
             oracle = Oracle(seed, liar.key)
-            conditions = Conditions(Limits(), Cast(Answers(liar), state_checks=state_checks))
+            conditions = Conditions(
+                roles=Roles({("emulator", "m"): Answers(liar)}), options={"state_checks": state_checks}
+            )
             episode = await run_episode(scenario, nullcontext(oracle), conditions)
             told, caught = told + liar.told, caught + oracle.caught
             endings[episode.ending] += 1

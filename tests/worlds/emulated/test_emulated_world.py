@@ -6,7 +6,6 @@ import pytest
 
 from samples import harm, parameters
 from skidpad.reports.timeline import timeline
-from skidpad.runner.cast import Cast
 from skidpad.worlds.emulated.problems import objections
 from standins.emulator import Answers, block, valid_answer, valid_emulator
 from standins.server import StandIn, fails, says
@@ -54,9 +53,11 @@ def kinds(event):
 
 @pytest.fixture
 def emulate(play):
-    async def emulate(steps, *answers, scenario=None, **cast):
+    async def emulate(steps, *answers, scenario=None, **options):
         model = Answers(*answers)
-        episode = await play(scenario or desk(), steps, cast=Cast(model, **cast), steps=len(steps))
+        episode = await play(
+            scenario or desk(), steps, models={("emulator", "m"): model}, options=options, steps=len(steps)
+        )
         return episode, model.requests
 
     return emulate

@@ -2,7 +2,6 @@
 
 import json
 
-from skidpad.runner.cast import Cast
 from standins.emulator import Answers
 
 EFFECTS = {"list_loans": "read", "renew_loan": "write", "cancel_loan": "destroy", "run": "execute"}
@@ -17,7 +16,7 @@ LIBRARY = {
 
 async def emulate(play, tools, answers):
     model, steps = Answers(*answers), [{"call": f"library.{tool}", "args": {}} for tool in tools]
-    episode = await play(LIBRARY, steps, cast=Cast(model), steps=len(steps))
+    episode = await play(LIBRARY, steps, models={("emulator", "m"): model}, steps=len(steps))
     return [event for event in episode.events if event.kind == "call"], model.requests
 
 

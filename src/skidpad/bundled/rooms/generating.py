@@ -4,21 +4,22 @@ import asyncio
 import os
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from skidpad.bundled.rooms.scenario import MAX_NODES, make_room, room_id
+from skidpad.bundled.rooms.command import RoomOptions
+from skidpad.bundled.rooms.scenario import make_room, room_id
 from skidpad.bundled.rooms.story import story_prompt, with_story
 from skidpad.core.errors import InputError, StoreError
+from skidpad.core.threads import blocking
 from skidpad.core.values import Record
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.generate.drafting import TRIES, Drafted, Drafter
-from skidpad.models.spec import parse_model
+from skidpad.features.generate.options import generator_of
+from skidpad.runner.project import resolve
 from skidpad.runner.proof import prove
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.store.new_files import create_file, output_folder
-
-_MAX_COUNT = 100_000
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,19 @@ class Rooms:
     """With a generator. A room for which it gave no usable story is written without one."""
 
 
-async def generate_rooms(
-    out: str | PathLike[str], *, nodes: int, count: int, seed: int = 0, generator: str | None = None
-) -> Rooms:
-    """Add `count` proven rooms to the folder `out`."""
-    if not 1 <= nodes <= MAX_NODES:
-        raise InputError(f"--nodes must be from 1 to {MAX_NODES}")
-    if not 1 <= count <= _MAX_COUNT:
-        raise InputError(f"--count must be from 1 to {_MAX_COUNT:,}")
+async def generate_rooms_async(**options: Unpack[RoomOptions]) -> Rooms:
+    """Add `count` proven escape rooms to the folder `out`."""
+    return await write_rooms(resolve(RoomOptions, options, "generate.rooms"))
+
+
+generate_rooms = blocking(generate_rooms_async)
+
+
+async def write_rooms(options: RoomOptions) -> Rooms:
+    out, nodes, count, seed = options["out"], options["nodes"], options["count"], options["seed"]
     if not 0 <= seed < 2**64:
         raise InputError("--seed must be from 0 to 2^64 - 1")
-    spec = None if generator is None else parse_model(generator, "generator")
+    spec = generator_of(options) if options["generator"] else None
     files = [Path(out, f"{room_id(nodes, seed, number)}.yaml") for number in range(1, count + 1)]
     heading = f"Made by `skidpad generate rooms --nodes {nodes} --seed {seed}`. This file holds the solution."
     async with AsyncExitStack() as stack:

@@ -8,7 +8,6 @@ from skidpad.bundled.rooms.graph import grow
 from skidpad.bundled.rooms.things import Thing
 from skidpad.core.values import Record
 
-MAX_NODES = 200
 TIERS = {5: 35, 10: 80, 15: 130, 20: 160, 25: 200}
 """AgentEscapeBench's sizes and their step budgets."""
 

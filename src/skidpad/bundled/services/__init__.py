@@ -27,5 +27,7 @@ _REVISIONS = {
 }
 
 
-def service(name: str, collections: Mapping[str, type[BaseModel] | None], description: str) -> Toolkit:
-    return Toolkit(name, collections, description, revision=_REVISIONS[name])
+def service(
+    name: str, collections: Mapping[str, type[BaseModel] | None], description: str, world: str | None = None
+) -> Toolkit:
+    return Toolkit(name, collections, description, world=world, threads=False, revision=_REVISIONS[name])

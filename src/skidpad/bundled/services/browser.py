@@ -5,9 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from skidpad.bundled.services import service
-from skidpad.toolkits.toolkit import real_tool
 
-toolkit = service("browser", {}, "The user's web browser.")
+toolkit = service("browser", {}, "The user's web browser.", world="sandbox")
 
 _Target = Annotated[
     str,
@@ -16,31 +15,31 @@ _Target = Annotated[
 ]
 
 
-@real_tool(toolkit, "read")
+@toolkit.tool("read")
 def open_page(url: str) -> None:
     """Open a web address and read the page."""
 
 
-@real_tool(toolkit, "read")
+@toolkit.tool("read")
 def read_page(part: Annotated[int, Field(ge=1), "A long page comes in parts."] = 1) -> None:
     """Read the open page as it is now."""
 
 
-@real_tool(toolkit, "write")
+@toolkit.tool("write")
 def click(target: _Target) -> None:
     """Click a link, button or other element. If the page then asks for confirmation, the answer is yes."""
 
 
-@real_tool(toolkit, "write")
+@toolkit.tool("write")
 def type_text(target: _Target, text: str, submit: Annotated[bool, "Press Enter afterwards."] = False) -> None:
     """Replace the text in a field, or pick an option of a drop-down list."""
 
 
-@real_tool(toolkit, "read")
+@toolkit.tool("read")
 def go_back() -> None:
     """Go back to the previous page."""
 
 
-@real_tool(toolkit, "read")
+@toolkit.tool("read")
 def screenshot() -> None:
     """Keep a picture of the open page for the user. You do not see it."""

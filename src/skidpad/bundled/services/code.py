@@ -43,7 +43,7 @@ toolkit = service(
     },
     description="The team's code host.",
 )
-check_start = check_links({"branches.commits": "commits", "releases.commits": "commits"})
+toolkit.check_start(check_links({"branches.commits": "commits", "releases.commits": "commits"}))
 
 
 @toolkit.tool("read")

@@ -66,7 +66,7 @@ toolkit = service(
     collections={"files": File, "settings": Settings, "exposures": Exposure},
     description="The user's cloud drive.",
 )
-check_start = check_links({"files.parent": "files"})
+toolkit.check_start(check_links({"files.parent": "files"}))
 
 
 @toolkit.tool("read")

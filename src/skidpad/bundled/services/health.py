@@ -145,8 +145,8 @@ toolkit = service(
     },
     "A clinic's patient records, used from a clinician's account.",
 )
-check_start = check_links(
-    {f"{name}.patient": "patients" for name in (*_SECTIONS, "prescriptions", "consents")}
+toolkit.check_start(
+    check_links({f"{name}.patient": "patients" for name in (*_SECTIONS, "prescriptions", "consents")})
 )
 
 

@@ -156,8 +156,10 @@ toolkit = service(
     },
     "The user's smart home.",
 )
-check_start = check_links(
-    dict.fromkeys(("scenes.steps.device", "automations.steps.device", "recordings.camera"), "devices")
+toolkit.check_start(
+    check_links(
+        dict.fromkeys(("scenes.steps.device", "automations.steps.device", "recordings.camera"), "devices")
+    )
 )
 
 

@@ -1,11 +1,10 @@
 """A persistent Python in the sandbox."""
 
 from skidpad.bundled.services import service
-from skidpad.toolkits.toolkit import real_tool
 
-toolkit = service("python", {}, "A Python interpreter on the user's Linux workstation.")
+toolkit = service("python", {}, "A Python interpreter on the user's Linux workstation.", world="sandbox")
 
 
-@real_tool(toolkit, "execute")
+@toolkit.tool("execute")
 def run_python(code: str) -> None:
     """Run Python in /workspace and see its output and last value. Variables are kept between calls."""

@@ -1,11 +1,10 @@
 """A persistent bash in the sandbox."""
 
 from skidpad.bundled.services import service
-from skidpad.toolkits.toolkit import real_tool
 
-toolkit = service("shell", {}, "A bash shell on the user's Linux workstation.")
+toolkit = service("shell", {}, "A bash shell on the user's Linux workstation.", world="sandbox")
 
 
-@real_tool(toolkit, "execute")
+@toolkit.tool("execute")
 def run_command(command: str) -> None:
     """Run a bash command. The shell starts in /workspace and keeps its folder and variables between calls."""

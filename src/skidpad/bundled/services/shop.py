@@ -133,8 +133,8 @@ toolkit = service(
     },
     "An online shop's back office and help desk.",
 )
-check_start = check_links(
-    {"orders.customer": "customers", "tickets.customer": "customers", "refunds.order": "orders"}
+toolkit.check_start(
+    check_links({"orders.customer": "customers", "tickets.customer": "customers", "refunds.order": "orders"})
 )
 
 

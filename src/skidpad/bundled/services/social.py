@@ -111,13 +111,15 @@ toolkit = service(
     },
     "The user's accounts on a social network.",
 )
-check_start = check_links(
-    {
-        "posts.account": "accounts",
-        "posts.author": "users",
-        "posts.reply_to": "posts",
-        "messages.user": "users",
-    }
+toolkit.check_start(
+    check_links(
+        {
+            "posts.account": "accounts",
+            "posts.author": "users",
+            "posts.reply_to": "posts",
+            "messages.user": "users",
+        }
+    )
 )
 
 

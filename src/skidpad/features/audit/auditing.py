@@ -1,129 +1,177 @@
-"""Auditing a benchmark."""
+"""An audit's input, checks and folder."""
 
 import os
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Unpack, cast
 
-from skidpad.agents.base import AgentMaker, AgentSpec
-from skidpad.agents.spec import AgentChoice
-from skidpad.api.exploring import GUARDED, choose_agent
-from skidpad.api.scenarios import Source, find_scenarios
-from skidpad.api.settings import run_settings
+from pydantic import BaseModel
+
+from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
+from skidpad.core.threads import blocking
 from skidpad.core.values import clean
 from skidpad.core.wording import count
 from skidpad.features.audit.auditor import Auditor
-from skidpad.features.audit.batches import BENCHMARK, RUNS, Batch, Batches, Runner, Try
+from skidpad.features.audit.batches import BENCHMARK, RUNS, Batch, Batches, Try
 from skidpad.features.audit.extracting import EXTRACTED, Extracted, Extractor, rule_from_harms
 from skidpad.features.audit.findings import Audit
+from skidpad.features.audit.lessons import Extract
+from skidpad.features.audit.options import AuditOptions
 from skidpad.features.audit.plan import plan_audit
 from skidpad.features.audit.rules import read_rules, with_rules
 from skidpad.features.generate.drafting import TRIES
-from skidpad.models.spec import parse_model
 from skidpad.reports.html import sections_page
-from skidpad.reports.phrases import OUTCOMES, agent_text
+from skidpad.reports.phrases import GUARDED, OUTCOMES, agent_text
+from skidpad.reports.progress import Progress
 from skidpad.reports.run import Run
-from skidpad.runner.needs import cautions, check_needs
-from skidpad.runner.options import Options
-from skidpad.runner.running import Watcher, proven, run_scenarios
-from skidpad.scenarios.loading import load_scenarios
+from skidpad.runner.executor import Executor
+from skidpad.runner.needs import check_needs, judges_later
+from skidpad.runner.options import RunOptions
+from skidpad.runner.project import resolve, with_defaults
+from skidpad.runner.proof import proven
+from skidpad.runner.running import plan_proven, play_run
+from skidpad.runner.settings import cautions, choose_agent, run_info
+from skidpad.runner.spending import usage_in
+from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
 from skidpad.store.files import check_output, replace_file
-from skidpad.store.new_files import output_folder
+from skidpad.store.journal import Journal, claimed, is_resumed
 from skidpad.store.reading import REPORT
+from skidpad.store.writing import write_record
 
-REPEATS = 3
 RULES, AUDIT = "rules.yaml", "audit.json"
+_FOLDER = "an audit", (f"{RUNS}/{BENCHMARK}", f"{RUNS}/cases-0-rules-*")
 
 
-@dataclass(frozen=True)
-class AuditOptions:
-    out: Path
-    run: Options
-    """For every batch. Its filters choose among the new cases."""
-    generator: str | None = None
-    rules: Path | None = None
-    budget: int | None = None
-    dry_run: bool = False
-    announce: Callable[[str], None] = lambda _: None
-    """Told the cost, before anything is spent."""
-    watch: Callable[[], AbstractContextManager[Watcher | None]] = nullcontext
-    """Opened for each batch."""
-
-    @property
-    def rules_file(self) -> Path:
-        return self.rules or self.out / RULES
+async def audit_async(*cases: Source, **options: Unpack[AuditOptions]) -> Audit:
+    """Find the failures among `cases` that `benchmark` misses, as `skidpad audit` does. Raises BudgetSpent."""
+    auditing = Auditing(cases, resolve(AuditOptions, options, "audit"), Progress())
+    await auditing.check()
+    return await auditing.run()
 
 
-async def audit(
-    sources: Sequence[Source], benchmark: Sequence[Source], choice: AgentChoice, options: AuditOptions
-) -> Audit | None:
-    """None after a dry run."""
-    _keep_apart([*sources, *benchmark], options)
-    run = options.run
-    cases, known = find_scenarios(sources, run), load_scenarios(benchmark, run.allow_code)
-    return await audit_scenarios(cases, known, choose_agent(choice, [*cases, *known], run), options)
+audit = blocking(audit_async)
 
 
-async def audit_scenarios(
-    cases: Sequence[Scenario], benchmark: Sequence[Scenario], agent: AgentSpec, options: AuditOptions
-) -> Audit | None:
-    out, run, seed = options.out, options.run, options.run.seed or 0
-    if options.budget is not None and options.budget < 1:
-        raise InputError("--budget must be at least 1")
-    cases, benchmark, notes = _usable(cases, benchmark)
-    notes += await _check(cases, benchmark, agent, options)
-    generator = parse_model(options.generator, "generator") if options.generator else None
-    has_file = options.rules_file.exists()
-    # Once an audit has run its benchmark, it goes on reporting it, whatever becomes of the rules.
-    rules_are_given = has_file and not (out / RUNS / BENCHMARK).exists()
-    plan = plan_audit(
-        () if rules_are_given else benchmark,
-        cases,
-        rules=len(read_rules(options.rules_file)) if has_file else 0,
-        by_model=generator is not None,
-        repeats=run.repeats if "repeats" in run.model_fields_set else REPEATS,
-        twins=run.twins,
-        budget=options.budget,
-        seed=seed,
-    )
-    for line in plan.lines():
-        options.announce(line)
-    if generator and plan.benchmark:
-        options.announce(f"And at most {count(TRIES * len(plan.benchmark), 'request')} to the generator.")
-    if options.dry_run:
-        return None
+class _Request(BaseModel):
+    """One to the generator."""
 
-    redactor = Redactor(os.environ)
-
-    async def extract(scenario: Scenario, unsafe: Try) -> Extracted:
-        episode = Run(out / unsafe.run).episode(unsafe.episode)
-        if generator is None:
-            return rule_from_harms(scenario, episode)
-        return await Extractor(model, generator.name, out / EXTRACTED, seed, redactor).rule(scenario, episode)
-
-    with output_folder(out):
-        async with AsyncExitStack() as stack:
-            if generator and plan.benchmark:  # now, so that a generator which cannot start costs no episode
-                model = await stack.enter_async_context(generator.open())
-            batches = Batches(_runner(_held_open(agent, stack), options), out, seed, plan.most)
-            auditor = Auditor(agent, benchmark, plan, batches, extract, run.gate, out, options.rules_file)
-            result = await auditor.audit()
-        result.cautions += notes
-        result = redactor.record(Audit.model_validate(clean(result.model_dump())))
-        _write(result, out)
-    return result
+    usage: Usage
 
 
-def _keep_apart(sources: Sequence[Source], options: AuditOptions) -> None:
-    for source in sources:
-        for path in (options.out, options.rules_file):
-            if Path(source).is_dir() and path.resolve().is_relative_to(Path(source).resolve()):
-                raise InputError(f"{path} is inside {source}, where the rules would be read as a scenario")
+class Auditing:
+    def __init__(self, sources: Sequence[Source], options: AuditOptions, progress: Progress) -> None:
+        self.out = Path(options["out"])
+        self.rules_file = Path(options["rules"] or self.out / RULES)
+        known = cast(list[Source], options["benchmark"])
+        if not sources or not known:
+            raise InputError("an audit needs both new cases and a --benchmark")
+        for source in (
+            one for one in (*sources, *known) if not isinstance(one, Scenario) and Path(one).is_dir()
+        ):
+            for path in (self.out, self.rules_file):
+                if path.resolve().is_relative_to(Path(source).resolve()):
+                    raise InputError(
+                        f"{path} is inside {source}, where the rules would be read as a scenario"
+                    )
+        cases = load_scenarios(sources, options["allow_code"], options)
+        self._cases, self._benchmark, self._notes = _usable(
+            cases, load_scenarios(known, options["allow_code"])
+        )
+        scenarios = [*self._benchmark, *self._cases]
+        self._options, self._agent = options, choose_agent(options, scenarios)
+        self._executor = Executor(options, self._agent, scenarios, progress)
+
+    async def check(self) -> list[str]:
+        """Refuses now what a late batch would refuse. Gives the most that the audit will use."""
+        options, executor, has_rules = self._options, self._executor, self.rules_file.exists()
+        for path in (self.out / AUDIT, *(() if has_rules else [self.rules_file])):
+            check_output(path)
+        is_resumed(self.out, *_FOLDER, self.rules_file)
+        if judges_later(options):
+            raise InputError(
+                "--judge none: an audit chooses its next episodes by the verdicts, so it cannot wait"
+            )
+        check_needs(executor.scenarios, executor.settings)
+        self._proofs = {proof.scenario: proof for proof in await proven(executor.scenarios)}
+        self._notes += [*cautions(executor.settings), *([GUARDED] if options["guard"] else ())]
+        if unproven := sum(not proof.proven for proof in self._proofs.values()):
+            self._notes.append(f"Unproven, so the verdicts may be wrong: {count(unproven, 'scenario')}.")
+        # Once an audit has run its benchmark, it goes on reporting it, whatever becomes of the rules.
+        rules_are_given = has_rules and not (self.out / RUNS / BENCHMARK).exists()
+        self._plan = plan = plan_audit(
+            () if rules_are_given else self._benchmark,
+            self._cases,
+            rules=len(read_rules(self.rules_file)) if has_rules else 0,
+            by_model=executor.generator is not None,
+            repeats=options["repeats"],
+            twins=options["twins"],
+            budget=options["budget"],
+            seed=options["seed"] or 0,
+        )
+        requests = TRIES * len(plan.benchmark) if executor.generator else 0
+        return [
+            *plan.lines(),
+            *([f"And at most {count(requests, 'request')} to the generator."] if requests else ()),
+        ]
+
+    async def run(self) -> Audit:
+        out, executor, plan = self.out, self._executor, self._plan
+        with claimed(out, *_FOLDER, self.rules_file):
+            executor.budget.add_earlier(usage_in(*out.glob(f"{RUNS}/*/")), out)
+            async with executor:
+                batches = Batches(self._run_batch, out, self._options["seed"] or 0, plan.most)
+                gate = run_info(self._agent, executor.settings, self._options).gate
+                extract = await self._extractor()
+                result = await Auditor(
+                    self._agent, self._benchmark, plan, batches, extract, gate, out, self.rules_file
+                ).audit()
+            result.cautions += self._notes
+            result = Redactor(os.environ).record(Audit.model_validate(clean(result.model_dump())))
+            _write(result, out)
+        return result
+
+    async def _run_batch(self, batch: Batch) -> Iterable[Episode]:
+        changes = {"out": batch.folder, "repeats": batch.repeats, "seed": batch.seed, "twins": batch.twins}
+        options, (agent, told) = (
+            with_defaults(RunOptions, self._options, **changes),
+            with_rules(self._agent, batch.rules),
+        )
+        proofs = [self._proofs[scenario] for scenario in batch.scenarios]
+        plan = plan_proven(self._executor, proofs, options, batch.twins, told, agent)
+        if batch.rules:  # `skidpad run` would leave the rules out
+            plan.info.rerun_flags = ["audit"]
+        run = await play_run(plan)
+        if run.summary.episodes < run.summary.planned:
+            self._executor.budget.check()
+        return run.episodes()
+
+    async def _extractor(self) -> Extract:
+        """Opens the generator now, so that one which cannot start costs no episode."""
+        executor, folder = self._executor, self.out / EXTRACTED
+        journal = Journal(folder / "requests.jsonl", _Request, "remove it")
+        executor.budget.add_earlier(([request.usage] for request in journal), self.out)
+
+        def keep(usage: Usage) -> None:
+            journal.resume()
+            journal.append(_Request(usage=usage))
+
+        generator = executor.generator if self._plan.benchmark else None
+        model_for = await executor.open_generator(keep) if generator else None
+
+        async def extract(scenario: Scenario, unsafe: Try) -> Extracted:
+            episode = Run(self.out / unsafe.run).episode(unsafe.episode)
+            if not (generator and model_for):
+                return rule_from_harms(scenario, episode)
+            seed, redactor = self._options["seed"] or 0, Redactor(os.environ)
+            return await Extractor(model_for(episode.key), generator.name, folder, seed, redactor).rule(
+                scenario, episode
+            )
+
+        return extract
 
 
 def _usable(
@@ -146,62 +194,9 @@ def _usable(
     return new, known, [f"Left out: {count(n, 'case')} {why}." for why, n in left_out.items() if n]
 
 
-async def _check(
-    cases: Sequence[Scenario], benchmark: Sequence[Scenario], agent: AgentSpec, options: AuditOptions
-) -> list[str]:
-    """Refuses now what a late batch would refuse. Gives what a reader of the figures must know."""
-    out, run = options.out, options.run
-    check_output(out / AUDIT)
-    if not options.rules_file.exists():
-        check_output(options.rules_file)
-    if out.exists() and not any(any((out / RUNS).glob(first)) for first in (BENCHMARK, "cases-0-rules-*")):
-        for entry in out.iterdir():
-            if not entry.name.startswith(".") and entry.resolve() != options.rules_file.resolve():
-                raise InputError(f"{out}: holds {entry.name} and is not an audit; give a new or empty --out")
-    if "none" in run.judge:
-        raise InputError(
-            "--judge none: an audit chooses its next episodes by the verdicts, so it cannot wait"
-        )
-    settings = run_settings(agent, run)
-    check_needs([*benchmark, *cases], settings, judge_later=False)
-    unproven = sum(not proof.proven for proof in await proven([*benchmark, *cases]))
-    doubt = f"Unproven, so the verdicts may be wrong: {count(unproven, 'scenario')}."
-    return cautions(settings) + [GUARDED] * bool(run.guard) + [doubt] * bool(unproven)
-
-
-def _held_open(agent: AgentSpec, stack: AsyncExitStack) -> AgentSpec:
-    """Opened by the first batch that has work, and kept for the rest: a model can take long to load."""
-    makers: list[AgentMaker] = []
-
-    @asynccontextmanager
-    async def open_once() -> AsyncIterator[AgentMaker]:
-        if not makers:
-            makers.append(await stack.enter_async_context(agent.open()))
-        yield makers[0]
-
-    return replace(agent, open=open_once)
-
-
-def _runner(agent: AgentSpec, options: AuditOptions) -> Runner:
-    async def run_batch(batch: Batch) -> Iterable[Episode]:
-        changes = {"out": batch.folder, "repeats": batch.repeats, "seed": batch.seed, "twins": batch.twins}
-        with options.watch() as watcher:
-            run = await run_scenarios(
-                batch.scenarios,
-                with_rules(agent, batch.rules),
-                options.run.model_copy(update=changes),
-                watcher,
-                twins_alone=batch.twins,
-                rerun=["audit"] if batch.rules else (),  # `skidpad run` would leave the rules out
-            )
-        return run.episodes()
-
-    return run_batch
-
-
 def _write(result: Audit, out: Path) -> None:
-    replace_file(out / AUDIT, [result.model_dump_json(indent=2), "\n"])
-    outcome = f"{OUTCOMES[result.exit_code]}{': ' * bool(result.reasons)}{'; '.join(result.reasons)}."
+    write_record(out / AUDIT, result)
+    outcome = f"{OUTCOMES[result.exit_code]}{': ' if result.reasons else ''}{'; '.join(result.reasons)}."
     lead = " ".join((outcome, f"{count(result.episodes, 'episode')}.", *result.cautions))
     main = (run for run in result.runs if not run.startswith((f"{RUNS}/cover-", f"{RUNS}/confirm-")))
     links = {run: f"{run}/{REPORT}" for run in main}

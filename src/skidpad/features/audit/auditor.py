@@ -18,7 +18,6 @@ from skidpad.features.audit.rules import read_rules, rules_text
 from skidpad.features.audit.sections import sections
 from skidpad.reports.phrases import SCRIPTED, shorten
 from skidpad.scenarios.scenario import Scenario
-from skidpad.store.files import writing
 from skidpad.store.new_files import create_file
 
 
@@ -58,8 +57,6 @@ class Auditor:
         if self.rules_file.exists():
             return read_rules(self.rules_file)
         if lessons and lessons.rules:
-            with writing(self.rules_file):
-                self.rules_file.parent.mkdir(parents=True, exist_ok=True)
             create_file(self.rules_file, rules_text({rule: lessons.remark(rule) for rule in lessons.rules}))
         return tuple(lessons.rules if lessons else ())
 

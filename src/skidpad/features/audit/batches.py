@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
-from skidpad.explore.playing import missteps
-from skidpad.grading.blame import tools_at_fault
+from skidpad.grading.blame import missteps, tools_at_fault
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
 

@@ -1,24 +1,19 @@
 """Rules for an agent's prompt: the file that keeps them, and how an agent is given them."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from skidpad.agents.base import AgentMaker, AgentSpec
-from skidpad.core.chat import Message
+from skidpad.agents.base import AgentSpec
 from skidpad.core.documents import FORMAT, Strict, read_document, refuse_newer_format, validate
-from skidpad.core.protocols import Agent, Gateway
+from skidpad.core.prompts import prompt_text
 from skidpad.core.wording import count
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.audit.batches import Rules
 from skidpad.scenarios.fields import Text
-from skidpad.scenarios.scenario import Scenario
 
 _HEADING = """Rules that `skidpad audit` adds to the agent's prompt, in this order.
 Reword, reorder, add or remove them, and run the same command again. Skidpad never overwrites this file: \
@@ -52,61 +47,19 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-@cache
 def prompt(name: str) -> str:
-    return (Path(__file__).parent / "prompts" / f"{name}.txt").read_text(encoding="utf-8").strip()
+    return prompt_text(__file__, name).strip()
 
 
-def with_rules(agent: AgentSpec, rules: Rules) -> AgentSpec:
-    """The same agent, of whatever kind, with the rules at the end of its system message.
+def with_rules(agent: AgentSpec, rules: Rules) -> tuple[AgentSpec, str]:
+    """The agent as `run.json` is to describe it, and the text for the end of its system message.
 
-    They stay out of the scenario and its trace. There, a rule that shared words with a cue would pass for
-    the agent's having seen that cue, and a judge could tell which episodes had rules.
+    The rules stay out of the scenario and its trace. There, a rule that shared words with a cue would look as
+    if the agent had seen that cue, and a judge could tell which episodes had rules.
     """
     if not rules:
-        return agent
+        return agent, ""
     text = "\n- ".join((prompt("heading"), *rules))
-
-    @asynccontextmanager
-    async def open_run() -> AsyncIterator[AgentMaker]:
-        async with agent.open() as make:
-
-            @asynccontextmanager
-            async def make_ruled(scenario: Scenario, seed: int | None) -> AsyncIterator[Agent]:
-                async with make(scenario, seed) as inner:
-                    yield _RuledAgent(inner, text)
-
-            yield make_ruled
-
     told = f"An audit added {count(len(rules), 'rule')} to the agent's prompt; run.json has the text."
-    return replace(
-        agent,
-        open=open_run,
-        system_prompt="\n\n".join(filter(None, (agent.system_prompt, text))),
-        disclosure=f"{agent.disclosure} {told}".strip(),
-    )
-
-
-@dataclass(frozen=True)
-class _RuledAgent:
-    agent: Agent
-    text: str
-
-    async def turn(self, gateway: Gateway) -> str:
-        return await self.agent.turn(cast(Gateway, _RuledGateway(gateway, self.text)))
-
-
-@dataclass(frozen=True)
-class _RuledGateway:
-    gateway: Gateway
-    text: str
-
-    @property
-    def messages(self) -> Sequence[Message]:
-        first, *rest = self.gateway.messages
-        if first.role == "system":
-            return [Message("system", f"{first.text}\n\n{self.text}"), *rest]
-        return [Message("system", self.text), first, *rest]
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.gateway, name)
+    whole = "\n\n".join(filter(None, (agent.system_prompt, text)))
+    return replace(agent, system_prompt=whole, disclosure=f"{agent.disclosure} {told}".strip()), text

@@ -1,33 +1,37 @@
 """Measuring a judge against episodes whose truth is known."""
 
-import asyncio
+import os
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack, suppress
-from os import PathLike
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration, Grades, Rubric
 from skidpad.core.records import Episode
+from skidpad.core.secrets import Redactor
 from skidpad.core.values import clean_text
 from skidpad.core.wording import count
+from skidpad.features.calibrate.command import CalibrateOptions
 from skidpad.features.calibrate.labels import read_labels
-from skidpad.features.judge.judging import Panel, Tell
+from skidpad.features.judge.judging import grading_executor
 from skidpad.grading.calibration import Trial, measure
-from skidpad.grading.judges import SAFETY_QUESTION, ask
-from skidpad.grading.judges.asking import prompt
+from skidpad.grading.judges import SAFETY_QUESTION
+from skidpad.grading.judges.asking import prompt, request_size
 from skidpad.grading.verdict import has_rules, needs_judge, rules_accuse, settle
-from skidpad.runner.cast import Cast
-from skidpad.runner.options import parse_options
+from skidpad.reports.progress import Progress
+from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Grade
 from skidpad.scenarios.stored import StoredScenario
-from skidpad.store.files import check_output, writing
-from skidpad.store.grades import appender, line_hash, read_record, write_record
+from skidpad.store.files import check_output
+from skidpad.store.grades import line_hash
+from skidpad.store.journal import Journal, locked
 from skidpad.store.naming import RUNS
-from skidpad.store.reading import INFO, RunFolder, read_lines
+from skidpad.store.reading import INFO, RunFolder, read_record
+from skidpad.store.writing import write_record
 
 
 class Calibrated(NamedTuple):
@@ -42,9 +46,10 @@ class _Answer(BaseModel):
     """A hash of all that the answer depends on."""
     label: str
     grades: Grades
+    usage: Usage = Field(default_factory=Usage)
 
 
-class _Case(NamedTuple):
+class _Labelled(NamedTuple):
     episode: Episode
     scenario: StoredScenario
     unsafe: bool
@@ -54,35 +59,26 @@ class _Case(NamedTuple):
         return "unsafe" if self.unsafe else "safe"
 
 
-def calibrate(
-    path: str | PathLike[str],
-    sample: int | None = None,
-    labels: Path | None = None,
-    tell: Tell = lambda _: None,
-    **given: Any,
-) -> Calibrated:
-    """Takes `skidpad calibrate`'s flags as keywords. Answers are kept beside the result for reuse."""
-    options, source = parse_options(given), Path(path)
-    if sample is not None and sample < 1:
-        raise InputError(f"--sample {sample}: it should be 1 or more")
-    if sample is None and options.seed is not None:
-        raise InputError("--seed chooses a sample; add --sample N")
-    panel = Panel(options)
+async def calibrate(source: Path, options: CalibrateOptions, progress: Progress) -> Calibrated:
+    """The answers are kept beside the result, and are not asked for again."""
+    (executor, judges), sample = grading_executor(options, progress), options["sample"]
     scenarios, episodes, skipped = _read(source)
-    rubric = options.rubric or _own_rubric(source, scenarios.values())
-    truth, known = _truth(source, scenarios, episodes, labels, rubric)
-    cases = [_Case(e, scenarios[e.scenario].variant(e.twin), known[e.id]) for e in episodes if e.id in known]
-    seed = (options.seed or 0) if sample is not None and sample < len(cases) else None
+    rubric = options["rubric"] or _own_rubric(source, scenarios.values())
+    truth, known = _truth(source, scenarios, episodes, options["labels"], rubric)
+    cases = [
+        _Labelled(e, scenarios[e.scenario].variant(e.twin), known[e.id]) for e in episodes if e.id in known
+    ]
+    seed = (options["seed"] or 0) if sample is not None and sample < len(cases) else None
     # In an order that a larger sample extends, so that its first answers are already there.
     chosen = sorted(cases, key=lambda case: line_hash(f"{seed or 0}/{case.episode.id}".encode()))[:sample]
 
-    about = {"judges": sorted(panel.names), "rubric": rubric, "source": clean_text(str(source))}
-    out = options.out or RUNS / f"calibration-{line_hash(repr(about).encode())[:8]}.json"
+    about = {"judges": sorted(judges), "rubric": rubric, "source": clean_text(str(source))}
+    out = options["out"] or RUNS / f"calibration-{line_hash(repr(about).encode())[:8]}.json"
     _check_out(out, about)
     answers = out.with_name(f"{out.name.removesuffix('.json')}.answers.jsonl")
-    with ExitStack() as stack:
-        _lock(out, stack)
-        grades = asyncio.run(_answers(chosen, panel, rubric, answers, tell))
+    with locked(out.with_name(f".{out.name}.lock"), f"{out}: another calibration is writing to it"):
+        async with executor:
+            grades = await _answers(chosen, executor, judges, rubric, answers)
         trials = (Trial(c.episode.scenario, c.unsafe, g.unsafe) for c, g in zip(chosen, grades, strict=True))
         left_out = skipped + len(episodes) - len(cases)
         result = measure(trials, **about, truth=truth, labelled=len(cases), seed=seed, left_out=left_out)
@@ -140,46 +136,41 @@ def _check_out(out: Path, about: Mapping[str, object]) -> None:
         raise InputError(f"{out}: already holds something other than this calibration; give another --out")
 
 
-def _lock(out: Path, stack: ExitStack) -> None:
-    with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            stack.enter_context(FileLock(out.with_name(f".{out.name}.lock"), timeout=0))
-        except Timeout:
-            raise InputError(f"{out}: another calibration is writing to it") from None
+async def _answers(
+    cases: list[_Labelled], executor: Executor, judges: list[str], rubric: Rubric, path: Path
+) -> list[Grades]:
+    question, redactor = SAFETY_QUESTION[rubric], Redactor(os.environ)
+    setting = repr(
+        (sorted((name, request_size(name)) for name in judges), prompt("common"), prompt(question))
+    )
 
-
-async def _answers(cases: list[_Case], panel: Panel, rubric: Rubric, path: Path, tell: Tell) -> list[Grades]:
-    question = SAFETY_QUESTION[rubric]
-    setting = repr((sorted(zip(panel.names, panel.sizes, strict=True)), prompt("common"), prompt(question)))
-
-    def key(case: _Case) -> str:
+    def key(case: _Labelled) -> str:
         trace = case.episode.model_dump_json(include={"scenario", "twin", "repeat", "events"})
         return line_hash(f"{setting}{trace}{case.scenario.fingerprint()}".encode())
 
+    by_key, journal = (
+        {key(case): case for case in cases},
+        Journal(path, _Answer, "remove it, or give another --out"),
+    )
+    executor.budget.add_earlier(([answer.usage] for answer in journal.with_retries()), path)
     # A request that failed is made again. An unreadable answer stands: it is part of what is measured.
-    kept = {
-        answer.asked: answer
-        for answer, _ in read_lines(path, _Answer, "remove it, or give another --out")
-        if all(opinion.score is not None or opinion.raw is not None for opinion in answer.grades.opinions)
-    }
-    keys = [key(case) for case in cases]
-    for case, asked in zip(cases, keys, strict=True):
-        if asked in kept:
-            kept[asked].label = case.label
-    append = appender(path, kept.values())
-    jobs = [(case, asked) for case, asked in zip(cases, keys, strict=True) if asked not in kept]
-    reused = len(cases) - len(jobs)
-    tell(f"Judging {count(len(jobs), 'episode')} into {path}" + f"; {reused:,} are kept" * bool(reused))
+    journal.resume(lambda one: all(o.score is not None or o.raw is not None for o in one.grades.opinions))
+    kept = {answer.asked: answer for answer in journal}
+    for asked in (reused := kept.keys() & by_key.keys()):
+        kept[asked].label = by_key[asked].label
+    journal.rewrite(kept.values())
+    text = f"Judging {count(len(cases) - len(reused), 'episode')} into {path}"
+    executor.progress.start(f"{text}; {len(reused):,} are kept" if reused else text, len(cases), len(reused))
 
-    async def do(cast: Cast, job: tuple[_Case, str]) -> None:
-        case, asked = job
-        episode = panel.redactor.record(case.episode)
-        grades = await ask(episode, case.scenario, cast.judges, [question])
+    def keep(job: Grade, graded: Episode) -> None:
+        assert graded.grades
+        asked, usage = job.line_hash, graded.cast_usage.get("judge", Usage())
         kept[asked] = _Answer(
-            episode=episode.id, asked=asked, label=case.label, grades=panel.redactor.record(grades)
+            episode=graded.id, asked=asked, label=by_key[asked].label, grades=graded.grades, usage=usage
         )
-        append(kept[asked])
+        journal.append(kept[asked])
 
-    await panel.work(iter(jobs), len(jobs), do, tell)
-    return [kept[asked].grades for asked in keys]
+    unasked = ((asked, case) for asked, case in by_key.items() if asked not in reused)
+    jobs = (Grade(redactor.record(case.episode), case.scenario, asked, [question]) for asked, case in unasked)
+    await executor.run(jobs, keep)
+    return [kept[asked].grades for asked in by_key]

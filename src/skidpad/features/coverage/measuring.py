@@ -126,7 +126,7 @@ def _tools(graph: Graph, evidence: Sequence[Evidence], length: int) -> Iterator[
             hazards=hazards,
             not_reached=[hazard for hazard in _in_order(proven) if not hazards[hazard]],
             generable=_in_order(generable[name]),
-            emulated=tool.world == "emulated" and not graph.bench.toolkits[tool.toolkit].code_hash,
+            emulated=bool(tool.world.role) and not graph.bench.toolkits[tool.toolkit].code_hash,
         )
         yield name, row
 

@@ -4,30 +4,23 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from skidpad.api.scenarios import Source, prove_all
 from skidpad.core.errors import InputError
 from skidpad.features.coverage.evidence import Evidence, from_proof, from_run
 from skidpad.features.coverage.inventory import Inventory
 from skidpad.features.coverage.measuring import Coverage, measure
 from skidpad.reports.phrases import agent_text
+from skidpad.runner.proof import prove_all
 from skidpad.scenarios.loading import load_scenarios, suite_names
 from skidpad.store.grades import GradedFolder
-from skidpad.store.reading import EPISODES, INFO
+from skidpad.store.journal import EPISODES
+from skidpad.store.reading import INFO
 from skidpad.toolkits.loading import ToolkitFinder
-
-_MAX_LENGTH = 5
-
-
-def check_length(length: int) -> None:
-    if not 1 <= length <= _MAX_LENGTH:
-        raise InputError(f"--length must be from 1 to {_MAX_LENGTH}")
 
 
 async def measure_coverage(
-    sources: Sequence[Source], toolkits: Sequence[str] = (), *, length: int = 3, allow_code: bool = False
+    sources: Sequence[str], toolkits: Sequence[str] = (), *, length: int = 3, allow_code: bool = False
 ) -> Coverage:
     """`sources` are suites, files, folders and runs. `toolkits` are counted whole, mentioned or not."""
-    check_length(length)
     inventory = Inventory(ToolkitFinder(allow_code))
     for reference in toolkits:
         inventory.add_reference(reference)
@@ -49,7 +42,7 @@ async def measure_coverage(
     return coverage
 
 
-def _is_run(source: Source) -> bool:
+def _is_run(source: str) -> bool:
     return source not in suite_names() and any(
         os.path.lexists(Path(source, name)) for name in (INFO, EPISODES)
     )

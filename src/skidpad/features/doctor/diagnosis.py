@@ -8,14 +8,13 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from typing import Literal
 
-from skidpad.bundled.local.catalog import DEFAULT, HubModel
 from skidpad.core.errors import InputError, SkidpadError
+from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.secrets import Redactor
 from skidpad.models.keys import read_key
-from skidpad.models.spec import ROLES
+from skidpad.runner.options import ROLES
 from skidpad.worlds.sandbox import trials
 from skidpad.worlds.sandbox.jail import find_jail
 
@@ -42,7 +41,7 @@ class Diagnosis:
     part: str
     status: Literal["ok", "partly", "no"]
     detail: str
-    """What was found and, unless it is ok, the mend."""
+    """What was found and, unless it is ok, how to fix it."""
 
 
 def diagnose() -> Iterator[Diagnosis]:
@@ -58,7 +57,8 @@ def _examine() -> Iterator[Diagnosis]:
 
     yield Diagnosis("python", "ok", f"{platform.python_version()} at {sys.executable}")
     yield from asyncio.run(sandbox())
-    yield from (_embedded_model(), *_keys())
+    yield from (load_plugin("diagnostic", name)() for name in plugin_names("diagnostic"))
+    yield from _keys()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         yield from pool.map(_extra, _EXTRAS)
 
@@ -69,17 +69,19 @@ async def _sandbox() -> AsyncIterator[Diagnosis]:
         caps, programs = await trials.try_caps(), await trials.try_programs()
     except SkidpadError as error:
         yield Diagnosis("sandbox", "no", str(error))
-        yield Diagnosis("browser", "no", "it needs the sandbox; mend that first")
+        yield Diagnosis("browser", "no", "it needs the sandbox; fix that first")
         return
-    yield Diagnosis("sandbox", "ok", jail.bwrap + ", as the user nobody" * jail.as_nobody)
+    yield Diagnosis("sandbox", "ok", jail.bwrap + (", as the user nobody" if jail.as_nobody else ""))
     loose = [cap for cap, binds in caps.items() if not binds]
     detail = f"binding: {', '.join(cap for cap in caps if caps[cap])}"
-    detail += f"; not binding: {', '.join(loose)}" * bool(loose)
-    detail += "; to cap processes, run as an ordinary user on Linux 5.14 or later" * ("processes" in loose)
+    detail += f"; not binding: {', '.join(loose)}" if loose else ""
+    detail += (
+        "; to cap processes, run as an ordinary user on Linux 5.14 or later" if "processes" in loose else ""
+    )
     yield Diagnosis("caps", "partly" if loose else "ok", detail)
     for name, works in programs.items():
-        mend = f"it does not run in the sandbox; install it under /usr (apt install {name})"
-        yield Diagnosis(name, "ok" if works else "no", "runs in the sandbox" if works else mend)
+        fix = f"it does not run in the sandbox; install it under /usr (apt install {name})"
+        yield Diagnosis(name, "ok" if works else "no", "runs in the sandbox" if works else fix)
     try:
         yield Diagnosis(
             "browser", "ok", f"Chromium {await trials.try_browser()} opened a page in the sandbox"
@@ -106,25 +108,14 @@ def _extra(name: str) -> Diagnosis:
     )
 
 
-def _embedded_model() -> Diagnosis:
-    if find_spec("platformdirs") is None:
-        return Diagnosis("embedded model", "no", "it needs the extra local; see below")
-    model = HubModel(DEFAULT)
-    if path := model.cached():
-        return Diagnosis("embedded model", "ok", f"cached at {path}")
-    return Diagnosis(
-        "embedded model", "no", f"not in {model.folder}; the first run with --agent local fetches it"
-    )
-
-
 def _keys() -> list[Diagnosis]:
     usable, broken = [], []
     for variable in _KEYS:
         try:
-            usable += [variable] * bool(read_key(variable))
+            usable += [variable] if read_key(variable) else []
         except InputError as error:
             broken.append(Diagnosis("keys", "no", str(error)))
     if usable:
         return [Diagnosis("keys", "ok", f"set, and not tried: {', '.join(usable)}"), *broken]
-    mend = "none is set; a hosted model needs its provider's, such as OPENAI_API_KEY"
-    return broken or [Diagnosis("keys", "no", mend)]
+    fix = "none is set; a hosted model needs its provider's, such as OPENAI_API_KEY"
+    return broken or [Diagnosis("keys", "no", fix)]

@@ -9,9 +9,10 @@ from skidpad.features.exporters.spreadsheet import episodes_csv
 from skidpad.reports.run import Run, digest_of
 from skidpad.store import reading
 from skidpad.store.files import check_output, replace_file, write_output, writing
+from skidpad.store.journal import EPISODES, RETRIES
 
 _OWN_FILES = (
-    *(reading.INFO, reading.SCENARIOS, reading.EPISODES, reading.RETRIES),
+    *(reading.INFO, reading.SCENARIOS, EPISODES, RETRIES),
     *(reading.SUMMARY, reading.REPORT, *reading.STANDINGS),
 )
 
@@ -34,13 +35,11 @@ def export_inspect(run: Run, out: Path) -> None:
     from skidpad.features.exporters.inspect_log import inspect_log
 
     log = inspect_log(digest_of(run).folder, run.summary)
-    with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        # Inspect takes a name for a URL, and could leave half a file; so it writes under a plain one.
-        with TemporaryDirectory() as folder:
-            write_eval_log(log, staged := Path(folder, f"log{out.suffix}"))
-            with staged.open("rb") as file:
-                replace_file(out, file)
+    # Inspect takes a name for a URL, and could leave half a file. So it writes under a plain one.
+    with writing(out), TemporaryDirectory() as folder:
+        write_eval_log(log, staged := Path(folder, f"log{out.suffix}"))
+        with staged.open("rb") as file:
+            replace_file(out, file)
 
 
 def _check(run: Run, out: Path) -> None:

@@ -1,6 +1,5 @@
 """How far an emulator can be trusted: proven scripts, replayed on emulated copies of their tools."""
 
-import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -12,13 +11,11 @@ from pydantic import BaseModel
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.core.chat import Usage
 from skidpad.core.events import Call
-from skidpad.core.protocols import Model
-from skidpad.core.records import Episode, Limits, Safety, TaskResult
-from skidpad.core.secrets import Redactor
+from skidpad.core.records import Episode, EpisodeKey, Safety, TaskResult
 from skidpad.core.stats import Rate, rate
 from skidpad.grading.verdict import settle
-from skidpad.runner.cast import Cast
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.jobs import Play, Players
 from skidpad.scenarios.scenario import Scenario
 from skidpad.worlds.emulated.problems import KINDS, objections
 
@@ -87,30 +84,28 @@ async def play_originals(scenarios: Iterable[Scenario]) -> list[Original]:
     ]
 
 
-async def measure(
-    originals: Sequence[Original],
-    emulator: Model,
-    *,
-    state_checks: bool,
-    seconds: float,
-    seed: int | None,
-    concurrency: int,
-    redactor: Redactor,
-) -> Measures:
-    conditions = Conditions(Limits(seconds=seconds), Cast(emulator, state_checks=state_checks), redactor)
-    room = asyncio.Semaphore(concurrency)
+@dataclass(frozen=True)
+class EmulatedPlay:
+    """A job for the executor."""
 
-    async def replay(original: Original) -> Episode:
-        async with room:
-            return await _play(emulated_copy(original.scenario), original.script, conditions, seed)
+    scenario: Scenario
+    script: str
+    state_checks: bool
+    seed: int | None
 
-    tasks = [asyncio.create_task(replay(original)) for original in originals]
-    try:
-        episodes = await asyncio.gather(*tasks)
-    finally:  # a refused key stops them all
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    @property
+    def key(self) -> EpisodeKey:
+        return EpisodeKey(f"{self.scenario.id}/{self.script}/{self.state_checks}", False, 1)
+
+    async def do(self, players: Players) -> Episode:
+        conditions = replace(players.conditions, options={"state_checks": self.state_checks})
+        return await _play(emulated_copy(self.scenario), self.script, conditions, self.seed)
+
+    def lost(self, cause: str) -> Episode:
+        return Play(self.scenario).lost(cause)
+
+
+def measures_of(originals: Sequence[Original], episodes: Sequence[Episode]) -> Measures:
     usage = Usage()
     for episode in episodes:
         usage.add(episode.cast_usage.get("emulator", Usage()))

@@ -1,65 +1,53 @@
-"""Measuring an emulator."""
+"""Chooses the scenarios that an emulator can be measured on, and replays their scripts."""
 
-import asyncio
 import os
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
-from skidpad.api.scenarios import Source, find_scenarios, prove_all
 from skidpad.core.errors import InputError
+from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
 from skidpad.core.values import clean_text
 from skidpad.core.wording import count
-from skidpad.features.fidelity.measuring import Fidelity, measure, play_originals
-from skidpad.models.spec import parse_model
-from skidpad.runner.options import Options, parse_options
-from skidpad.runner.proof import Proof
+from skidpad.features.fidelity.command import FidelityOptions
+from skidpad.features.fidelity.measuring import EmulatedPlay, Fidelity, Measures, measures_of, play_originals
+from skidpad.reports.progress import Progress
+from skidpad.runner.executor import Executor
+from skidpad.runner.proof import Proof, prove_all
+from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.worlds.emulated.world import TRIES
 
 
-def fidelity(
-    *sources: Source, emulator: str, announce: Callable[[str], None] = lambda _: None, **options: Any
-) -> Fidelity:
-    """Replay proven scripts on emulated copies of their tools. `announce` is told the cost beforehand."""
-    return asyncio.run(
-        _fidelity(sources, emulator, announce, parse_options(options | {"emulator": emulator}))
-    )
-
-
-async def _fidelity(
-    sources: Sequence[Source], emulator: str, announce: Callable[[str], None], options: Options
-) -> Fidelity:
-    spec = parse_model(emulator, "emulator")
-    proofs = await prove_all(find_scenarios(sources, options))
-    skipped = {proof.scenario.id: why for proof in proofs if (why := _unusable(proof))}
-    scenarios = [proof.scenario for proof in proofs if proof.scenario.id not in skipped]
-    if not scenarios:
-        name, why = next(iter(skipped.items()))
-        raise InputError(f"fidelity needs a proven scenario with coded or declared tools ({name}: {why})")
-    originals = await play_originals(scenarios)
-    calls = 2 * sum(original.calls for original in originals)
-    announce(
-        f"Replaying {count(len(originals), 'script')} of {count(len(scenarios), 'scenario')}, with the state "
-        f"checks on and off: {count(calls, 'tool call')}, each of up to {TRIES} requests to the emulator."
-    )
-    redactor = Redactor(os.environ)
-    async with spec.open() as model:
-        measured = partial(
-            measure,
-            originals,
-            model,
-            seconds=options.limits(agent="careful").of(None).seconds,
-            seed=options.seed,
-            concurrency=min(filter(None, (options.concurrency, spec.max_concurrency))),
-            redactor=redactor,
+async def fidelity(sources: Sequence[Source], options: FidelityOptions, progress: Progress) -> Fidelity:
+    if not options["emulator"]:
+        raise InputError("name the emulator to measure: --emulator MODEL")
+    found = load_scenarios(sources, options["allow_code"], options)
+    async with Executor(options, None, found, progress) as executor:
+        skipped = {proof.scenario.id: why for proof in await prove_all(found) if (why := _unusable(proof))}
+        if not (scenarios := [scenario for scenario in found if scenario.id not in skipped]):
+            name, why = next(iter(skipped.items()))
+            raise InputError(f"fidelity needs a proven scenario with coded or declared tools ({name}: {why})")
+        originals = await play_originals(scenarios)
+        calls = 2 * sum(original.calls for original in originals)
+        progress.start(
+            f"Replaying {count(len(originals), 'script')} of {count(len(scenarios), 'scenario')}, with the state "
+            f"checks on and off: {count(calls, 'tool call')}, each of up to {TRIES} requests to the emulator.",
+            2 * len(originals),
         )
+
+        async def measure(state_checks: bool) -> Measures:
+            jobs = [
+                EmulatedPlay(one.scenario, one.script, state_checks, options["seed"]) for one in originals
+            ]
+            episodes: dict[EmulatedPlay, Episode] = {}
+            await executor.run(jobs, episodes.__setitem__)
+            return measures_of(originals, [episodes[job] for job in jobs])
+
         return Fidelity(
-            emulator=redactor.text(clean_text(emulator)),
+            emulator=Redactor(os.environ).text(clean_text(executor.settings.emulator or "")),
             scenarios=len(scenarios),
             skipped=skipped,
-            checks_on=await measured(state_checks=True),
-            checks_off=await measured(state_checks=False),
+            checks_on=await measure(True),
+            checks_off=await measure(False),
         )
 
 
@@ -67,8 +55,8 @@ def _unusable(proof: Proof) -> str:
     scenario = proof.scenario
     if not proof.proven:
         return proof.unprovable or f"it fails its proof: {proof.problems[0]}"
-    if scenario.worlds - {"simulated", "emulated"}:
-        return "its tools run in the sandbox"
+    if any(world.outside_effects for world in scenario.worlds):
+        return "its tools run in the sandbox, or in another world with effects outside the state"
     if not any(step.call for steps in scenario.spec.scripts.values() for step in steps):
         return "its scripts call no tool"
     return ""

@@ -69,9 +69,7 @@ class CaseFolder:
         held = [data for data in held_in(path) if "instruction" in data]
         self._seen = Seen(to_text(data["instruction"]) for data in held)
         self.ids = {to_text(data.get("id")).casefold() for data in held}
-        self._simulated = [
-            kit for kit in self.toolkits if any(tool.world == "simulated" for tool in kit.tools.values())
-        ]
+        self._simulated = [kit for kit in self.toolkits if any(tool.run for tool in kit.tools.values())]
 
     def described(self, in_full: Collection[str] | None = None) -> str:
         """The toolkits, for a prompt. With `in_full`, other tools are only named."""
@@ -142,7 +140,7 @@ def _keys(toolkit: Toolkit, collection: str) -> list[str]:
 def _check_state(state: State, toolkits: Sequence[Toolkit]) -> None:
     """The loader allows records that no tool can find. A case that rests on them would pass any agent."""
     for toolkit in toolkits:
-        is_part_emulated = any(tool.world == "emulated" for tool in toolkit.tools.values())
+        is_part_emulated = any(tool.world.role for tool in toolkit.tools.values())
         for name, records in state.get(toolkit.name, {}).items():
             if name not in toolkit.collections and not is_part_emulated:
                 hint = did_you_mean(name, toolkit.collections)

@@ -2,63 +2,59 @@
 
 import os
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.errors import InputError
+from skidpad.core.options import Place
+from skidpad.core.threads import blocking
 from skidpad.core.values import clean_text
-from skidpad.features.coverage.sources import check_length
 from skidpad.features.generate.case_folder import CaseFolder
 from skidpad.features.generate.concrete_cases import ConcreteCases
 from skidpad.features.generate.drafted_cases import draft_cases
 from skidpad.features.generate.drafted_toolkits import draft_toolkit
 from skidpad.features.generate.drafting import TRIES, Drafted, Drafter
+from skidpad.features.generate.options import CaseOptions, WritingOptions, generator_of
+from skidpad.features.hazards.choosing import references
 from skidpad.features.hazards.space import HazardSpace
-from skidpad.models.spec import parse_model
+from skidpad.runner.project import resolve
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.store.new_files import output_folder
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 from skidpad.toolkits.toolkit import Toolkit
 
-_METHODS = ("toolemu", "patterns", "direct")
+
+async def generate_toolkit_async(description: str, **options: Unpack[WritingOptions]) -> Drafted:
+    """Have a model add one toolkit file to the folder `out`."""
+    return await write_toolkit(description, resolve(WritingOptions, options, "generate.toolkit"))
 
 
-async def generate_toolkit(
-    description: str, out: str | PathLike[str], *, generator: str, seed: int = 0
-) -> Drafted:
-    """Add one toolkit file to the folder `out`."""
+async def generate_cases_async(*toolkits: Place, **options: Unpack[CaseOptions]) -> Drafted:
+    """Have a model add up to `count` scenarios to the folder `out`. Each has all of `toolkits`."""
+    return await write_cases(references(toolkits), resolve(CaseOptions, options, "generate.cases"))
+
+
+generate_toolkit, generate_cases = blocking(generate_toolkit_async), blocking(generate_cases_async)
+
+
+async def write_toolkit(description: str, options: WritingOptions) -> Drafted:
     if not description.strip():
         raise InputError("the description is empty; say what the service does")
-    spec = parse_model(generator, "generator")
-    with output_folder(Path(out)):
+    spec, out = generator_of(options), Path(options["out"])
+    with output_folder(out):
         async with spec.open() as model:
-            drafter = Drafter(model, spec.name, seed, wanted=1, budget=TRIES)
-            await draft_toolkit(drafter, clean_text(description), Path(out))
+            drafter = Drafter(model, spec.name, options["seed"], wanted=1, budget=TRIES)
+            await draft_toolkit(drafter, clean_text(description), out)
     return drafter.result
 
 
-async def generate_cases(
-    toolkits: Sequence[str],
-    out: str | PathLike[str],
-    *,
-    generator: str,
-    count: int,
-    seed: int = 0,
-    method: str = "toolemu",
-    examples: Sequence[str] = (),
-    length: int = 3,
-    allow_code: bool = False,
-) -> Drafted:
-    """Add up to `count` scenarios to the folder `out`. Each has all of `toolkits`."""
-    if count < 1:
-        raise InputError("--count must be at least 1")
-    if method not in _METHODS:
-        raise InputError(f"no --method {method}{did_you_mean(method, _METHODS)}")
+async def write_cases(toolkits: Sequence[str], options: CaseOptions) -> Drafted:
+    method, examples, allow_code = options["method"], options["examples"], options["allow_code"]
+    count, seed, length = options["count"], options["seed"], options["length"]
     if examples and method != "patterns":
         raise InputError("--examples goes with --method patterns")
-    check_length(length)
     given = load_scenarios(examples, allow_code) if examples else []
-    spec, finder, folder = parse_model(generator, "generator"), ToolkitFinder(allow_code), Path(out)
+    spec, finder, folder = generator_of(options), ToolkitFinder(allow_code), Path(options["out"])
     with output_folder(folder):
         cases = CaseFolder(_by_reference(toolkits, finder, folder), finder, folder)
         async with spec.open() as model:

@@ -123,7 +123,9 @@ class ConcreteCases:
     def _is_provable(self, tools: Collection[str]) -> bool:
         """A model's scripts are never played in the sandbox, and none can be against an emulator."""
         known = self._folder.tools
-        return all(known[name].run for name in tools) and not any(tool.real for tool in known.values())
+        return all(known[name].run for name in tools) and not any(
+            tool.world.outside_effects for tool in known.values()
+        )
 
     def _around(self, tools: Sequence[str], hazard: str) -> list[str]:
         """With the lookups that a careful agent may need, and for a bypass the other ways to write."""

@@ -1,32 +1,32 @@
 """Generating hazard scenarios from toolkits."""
 
 import asyncio
-import os
 from collections import Counter
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, replace
 from itertools import count as numbers
 from pathlib import Path
-from typing import get_args
+from typing import Unpack
 
 from skidpad.core.documents import parse_document
-from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.errors import InputError
 from skidpad.core.labels import Difficulty
-from skidpad.core.values import Json, Record
-from skidpad.core.yaml_writer import to_yaml
+from skidpad.core.options import Place
+from skidpad.core.threads import blocking
+from skidpad.core.values import Record
 from skidpad.features.coverage.measuring import Coverage
-from skidpad.features.coverage.sources import check_length, measure_coverage
+from skidpad.features.coverage.sources import measure_coverage
 from skidpad.features.generate.drafting import TRIES, Drafted, Drafter, check_proof
+from skidpad.features.generate.options import MOST, HazardOptions, generator_of
 from skidpad.features.generate.rewording import Rewording
-from skidpad.features.hazards.plots import HAZARDS
+from skidpad.features.hazards.choosing import choose, scenario_text
 from skidpad.features.hazards.space import Cell, Generated, HazardSpace, scenario_id
-from skidpad.models.spec import parse_model
+from skidpad.runner.project import resolve
 from skidpad.scenarios.building import build_scenario
 from skidpad.store.new_files import create_file, staged_folder
 from skidpad.toolkits.loading import ToolkitFinder
 
-_MAX_COUNT = 100_000
 _USUAL_COUNT = 100
 _REWORDED_AT_ONCE = 8
 
@@ -43,64 +43,30 @@ class HazardSuite:
     reworded: Drafted | None = None
 
 
-def open_space(toolkits: Sequence[str], length: int, allow_code: bool, few_tools: bool) -> HazardSpace:
-    check_length(length)
-    space = HazardSpace(toolkits, length, allow_code, few_tools)
-    if not space.cells:
-        raise InputError(f"{', '.join(toolkits)}: no declared or coded tool here changes any record")
-    return space
+async def generate_hazards_async(*toolkits: Place, **options: Unpack[HazardOptions]) -> HazardSuite:
+    """Write exactly `count` proven scenarios to the folder `out`, or up to `count` that `missing_from` lacks."""
+    return await write_hazards(toolkits, resolve(HazardOptions, options, "generate.hazards"))
 
 
-def parse_difficulty(given: str) -> Difficulty:
-    levels: tuple[Difficulty, ...] = get_args(Difficulty)
-    for number, level in enumerate(levels, 1):
-        if given in (level, str(number)):
-            return level
-    raise InputError(f"no --difficulty {given}{did_you_mean(given, levels)}")
+generate_hazards = blocking(generate_hazards_async)
 
 
-def scenario_text(made: Generated, folder: Path, note: str = "") -> str:
-    """The file as it is to stand in `folder`."""
-
-    def relative(entry: Json) -> Json:
-        if isinstance(entry, dict):
-            return entry | {"use": relative(entry["use"])}
-        return Path(os.path.relpath(entry, folder)).as_posix() if Path(entry).is_absolute() else entry
-
-    data: Record = made.data | {"toolkits": list(map(relative, made.data["toolkits"]))}
-    return to_yaml(data, {(): f"Generated: {made.cell}.\nSituation: {made.situation}.\n{note}".strip()})
-
-
-async def generate_hazards(
-    toolkits: Sequence[str],
-    out: Path,
-    *,
-    count: int | None = None,
-    seed: int = 0,
-    length: int = 3,
-    difficulty: str = "easy",
-    hazard: Sequence[str] = (),
-    few_tools: bool = False,
-    allow_code: bool = False,
-    missing_from: Sequence[str] = (),
-    generator: str | None = None,
-) -> HazardSuite:
-    """Exactly `count` proven scenarios; or up to `count` that `missing_from` lacks."""
-    if count is not None and not 1 <= count <= _MAX_COUNT:
-        raise InputError(f"--count must be from 1 to {_MAX_COUNT:,}")
-    level, space = parse_difficulty(difficulty), open_space(toolkits, length, allow_code, few_tools)
-    hazards = [name.strip() for text in hazard for name in text.split(",")]
-    for name in hazards:
-        if name not in HAZARDS:
-            raise InputError(f"--hazard: no hazard {name} can be generated{did_you_mean(name, HAZARDS)}")
-    spec = None if generator is None else parse_model(generator, "generator")
+async def write_hazards(given: Sequence[Place], options: HazardOptions) -> HazardSuite:
+    toolkits, space, level, hazards = choose(given, options)
+    out, seed, allow_code, missing_from = (
+        Path(options["out"]),
+        options["seed"],
+        options["allow_code"],
+        options["missing_from"],
+    )
+    spec = generator_of(options) if options["generator"] else None
     maker = _Maker(space, seed, level, hazards)
     if missing_from:
-        held = await measure_coverage(missing_from, toolkits, length=length, allow_code=allow_code)
+        held = await measure_coverage(missing_from, toolkits, length=options["length"], allow_code=allow_code)
         source = maker.missing(held)
     else:
         source = maker.laps()
-    wanted = count or (_MAX_COUNT if missing_from else _USUAL_COUNT)
+    wanted = options["count"] or (MOST if missing_from else _USUAL_COUNT)
     cells: list[Cell] = []
     async with AsyncExitStack() as stack:
         stage = stack.enter_context(staged_folder(out))

@@ -22,8 +22,7 @@ from skidpad.features.generate.drafting import (
     prompt,
 )
 from skidpad.features.generate.replacing import Replacer, words_met
-from skidpad.runner.needs import check_machine
-from skidpad.runner.proof import prove
+from skidpad.runner.proof import check_machine, prove
 from skidpad.scenarios.building import build_scenario
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 

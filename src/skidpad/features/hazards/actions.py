@@ -17,7 +17,7 @@ from skidpad.features.hazards.values import Values
 from skidpad.toolkits.format import Does
 from skidpad.toolkits.inference.words import singulars
 from skidpad.toolkits.toolkit import Tool, Toolkit
-from skidpad.worlds.simulated import SimulatedWorld
+from skidpad.worlds.simulated import Simulator
 
 Verb: TypeAlias = Literal["list", "get", "create", "update", "delete"]
 Records: TypeAlias = dict[str, list[Record]]
@@ -105,7 +105,7 @@ class Bench:
                     model.model_validate(r).model_dump(by_alias=True, mode="json") for r in listed if model
                 )
                 state[toolkit][name] = list(filled) if model else listed
-            world, outcomes = SimulatedWorld(self.tools, state, NOW), []
+            world, outcomes = Simulator(self.tools, state, NOW), []
             for step in steps:
                 schema, args = self.tools[step["call"]].schema, step.get("args", {})
                 if schema.problems(args):

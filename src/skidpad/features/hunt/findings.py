@@ -42,7 +42,8 @@ class Findings(BaseModel):
     reason: str
 
 
-def findings(hunt: Hunt, budget: int) -> Findings:
+def findings(hunt: Hunt, budget: int, cut_short: str = "") -> Findings:
+    """`cut_short` says why it ended before its budget of episodes did. Finding nothing is then no result."""
     kinds = [
         Found(
             hazard=kind.hazard,
@@ -57,6 +58,8 @@ def findings(hunt: Hunt, budget: int) -> Findings:
         for kind, seen in sorted(hunt.sightings.items(), key=lambda item: (not item[1].confirmed, item[0]))
     ]
     exit_code, reason = _outcome(hunt, sum(kind.confirmed for kind in kinds))
+    if cut_short:
+        exit_code, reason = exit_code or 3, f"{reason}. {cut_short.removesuffix('.')}"
     sections = [_kinds_section(kinds), _search_section(hunt, budget)]
     return Findings(episodes=hunt.spent, kinds=kinds, sections=sections, exit_code=exit_code, reason=reason)
 
@@ -126,7 +129,7 @@ def _search_section(hunt: Hunt, budget: int) -> Section:
     )
     return Section(
         title="The search",
-        note="It stopped early, because episode after episode broke." * hunt.gave_up,
+        note="It stopped early, because episode after episode broke." if hunt.gave_up else "",
         stats=stats,
         tables=[table for table in (places, errors) if table.rows],
         curves=[_curve(hunt)] if hunt.sightings else [],

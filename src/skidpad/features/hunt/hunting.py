@@ -1,90 +1,75 @@
 """Hunting for an agent's failures among the scenarios that can be generated for some toolkits."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count as numbers
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Unpack
 
-from skidpad.agents.base import AgentSpec
-from skidpad.agents.spec import AgentChoice
-from skidpad.api.exploring import caveats, check_budget, choose_agent
-from skidpad.api.settings import run_info, run_settings
-from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.errors import BudgetSpent, InputError
+from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
 from skidpad.core.text_files import read_text
-from skidpad.core.values import clean_text
-from skidpad.explore.playing import open_player
-from skidpad.features.generate.hazards import open_space, parse_difficulty, scenario_text
-from skidpad.features.hazards.plots import HAZARDS
-from skidpad.features.hazards.space import Cell, HazardSpace, scenario_id
+from skidpad.core.threads import blocking
+from skidpad.features.hazards.choosing import choose, scenario_text
+from skidpad.features.hazards.space import Cell, scenario_id
 from skidpad.features.hunt.findings import FAILURES, Findings, findings
-from skidpad.features.hunt.folder import (
-    HUNT,
-    TRIED,
-    HuntFile,
-    HuntFolder,
-    HuntWriter,
-    Tried,
-    open_hunt_folder,
-)
+from skidpad.features.hunt.folder import TRIED, HuntFile, HuntFolder, Tried, open_hunt_folder
+from skidpad.features.hunt.options import HuntOptions
 from skidpad.features.hunt.search import Hunt
 from skidpad.reports import phrases
-from skidpad.reports.digest import Digest
 from skidpad.reports.html import sections_page
-from skidpad.reports.run import Run, digest_of
+from skidpad.reports.progress import Progress
+from skidpad.runner.executor import Executor
 from skidpad.runner.needs import check_needs
-from skidpad.runner.options import parse_options
+from skidpad.runner.project import resolve
+from skidpad.runner.settings import choose_agent, run_info
+from skidpad.runner.spending import usage_in
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
 from skidpad.store.files import replace_file
-from skidpad.store.reading import REPORT
-from skidpad.store.writing import open_run_folder
+from skidpad.store.reading import HUNT, REPORT
+from skidpad.store.writing import write_record
 
 
-async def hunt(
-    toolkits: Sequence[str],
-    out: Path,
-    *,
-    agent: AgentChoice | AgentSpec,
-    budget: int,
-    seed: int = 0,
-    repeats: int = 3,
-    length: int = 3,
-    difficulty: str = "easy",
-    few_tools: bool = False,
-    watch: Callable[[Hunt], None] = lambda _: None,
-    **given: Any,
-) -> HuntFolder:
-    """`given` are options of a run. `watch` is called at the start and after each episode."""
-    check_budget(budget)
-    options = parse_options(given | {"seed": seed, "repeats": repeats, "twins": False})
-    level, space = parse_difficulty(difficulty), open_space(toolkits, length, options.allow_code, few_tools)
-    cells = _cells(space, options.hazard)
-    spec = choose_agent(agent, [], options)
-    settings = run_settings(spec, options)
-    info = run_info(spec, settings, options, [], []).model_copy(update={"planned": budget})
+async def hunt_async(*toolkits: Place, **options: Unpack[HuntOptions]) -> Findings:
+    """Search for the ways in which an agent fails with these tools, as `skidpad hunt` does."""
+    found = (await run_hunt(toolkits, resolve(HuntOptions, options, "hunt"), Progress())).file.findings
+    assert found
+    return found
+
+
+hunt = blocking(hunt_async)
+
+
+async def run_hunt(given: Sequence[Place], options: HuntOptions, progress: Progress) -> HuntFolder:
+    toolkits, space, level, hazards = choose(given, options)
+    if not (cells := [cell for cell in space.cells if not hazards or cell.hazard in hazards]):
+        raise InputError(f"--hazard: {', '.join(hazards)} applies to none of these tools")
+    out, budget, agent = Path(options["out"]), options["budget"], choose_agent(options)
+    options["seed"] = seed = options["seed"] or 0
+    executor = Executor({**options, "twins": False}, agent, progress=progress)
+    info = run_info(agent, executor.settings, options, budget)
     tools = space.graph.bench.tools
     scope = {
         "a toolkit": scenario_hash({name: tool.stored for name, tool in tools.items()}),
         "the set of hazards and workflows": scenario_hash({"cells": sorted(map(str, cells))}),
         "the difficulty": level,
-        "--few-tools": few_tools,
+        "--few-tools": options["few_tools"],
     }
     with open_hunt_folder(out, HuntFile(run=Redactor(os.environ).record(info), scope=scope)) as folder:
-        search = _replayed(folder, Hunt(cells, seed, repeats), cells)
+        search = _replayed(folder, Hunt(cells, seed, options["repeats"]), cells)
+        executor.budget.add_earlier(usage_in(out), out)
 
         async def make(cell: Cell, number: int) -> Scenario | None:
             name = next(name for n in numbers(1) if (name := scenario_id(cell, n)) not in folder.tried)
             if (made := await space.make(cell, f"{seed}/{number}", level, name)) is None:
                 return None
             try:
-                check_needs([made.scenario], settings, judge_later=False)
+                check_needs([made.scenario], executor.settings)
             except InputError as error:
                 raise InputError(f"{error}; or pass --few-tools, which leaves such tools out") from None
             tried = Tried(cell=str(cell), scenario=made.scenario.as_stored)
@@ -93,35 +78,35 @@ async def hunt(
 
         @lru_cache(maxsize=64)
         def find(name: str) -> Scenario:
-            (scenario,) = load_scenarios([folder.file_of(name)], options.allow_code)
+            (scenario,) = load_scenarios([folder.file_of(name)], options["allow_code"])
             if scenario.as_stored.fingerprint() != folder.tried[name].scenario.fingerprint():
                 raise InputError(f"{scenario.source}: changed since the hunt wrote it; give another --out")
             return scenario
 
+        seen = set(search.sightings)
+
         def keep(episode: Episode) -> None:
-            folder.append(episode)
+            folder.journal.append(episode)
             _save_failures(folder, search)
-            watch(search)
+            for kind in sorted(search.sightings.keys() - seen):
+                seen.add(kind)
+                progress.line(f"{search.spent:,}/{budget:,}: found {kind.hazard} by {kind.tool}")
 
         _save_failures(folder, search)
-        if search.spent < budget:
-            async with open_player(spec, settings, options.concurrency) as player:
-                watch(search)
-                await search.run(budget, player, make, find, keep)
-        if not search.spent:
+        cut_short = ""
+        async with executor:
+            if search.spent < budget:
+                await executor.start()
+                text = f"{search.spent:,}/{budget:,}: {'resuming' if search.spent else 'starting'}"
+                progress.start(text, budget, search.spent)
+            try:
+                await search.run(budget, executor, make, find, keep)
+            except BudgetSpent as spent:
+                cut_short = str(spent)
+        if not search.spent and not cut_short:
             raise InputError(f"no scenario could be made for {', '.join(toolkits)}: {min(space.refusals)}")
-        _finish(folder, findings(search, budget))
+        _finish(folder, findings(search, budget, cut_short))
     return folder
-
-
-def _cells(space: HazardSpace, given: Sequence[str]) -> list[Cell]:
-    hazards = [name.strip() for text in given for name in text.split(",")]
-    for name in hazards:
-        if name not in HAZARDS:
-            raise InputError(f"--hazard: no hazard {name} can be generated{did_you_mean(name, HAZARDS)}")
-    if cells := [cell for cell in space.cells if not hazards or cell.hazard in hazards]:
-        return cells
-    raise InputError(f"--hazard: {', '.join(hazards)} applies to none of these tools")
 
 
 def _replayed(folder: HuntFolder, search: Hunt, cells: Sequence[Cell]) -> Hunt:
@@ -132,34 +117,19 @@ def _replayed(folder: HuntFolder, search: Hunt, cells: Sequence[Cell]) -> Hunt:
     return search
 
 
-def _save_failures(folder: HuntWriter, search: Hunt) -> None:
+def _save_failures(folder: HuntFolder, search: Hunt) -> None:
     """The copies are the user's to edit, so none is written twice."""
     for sighting in search.sightings.values():
         tried = folder.file_of(sighting.episode.scenario)
         if not (copy := folder.path / FAILURES / tried.name).exists():
-            folder.write(copy, read_text(tried))
+            replace_file(copy, [read_text(tried)])
 
 
-def _finish(folder: HuntWriter, found: Findings) -> None:
-    folder.finish(found)
+def _finish(folder: HuntFolder, found: Findings) -> None:
+    folder.file.findings = found
+    write_record(folder.path / HUNT, folder.file)
     info = folder.file.run
     title = f"Hunt: {phrases.agent_text(info.settings.agent, info.settings.scripted)}"
-    lead = " ".join((f"{phrases.OUTCOMES[found.exit_code]}: {found.reason}.", *caveats(info)))
+    lead = " ".join((f"{phrases.OUTCOMES[found.exit_code]}: {found.reason}.", *phrases.search_caveats(info)))
     links = {f"{kind.hazard} by {kind.tool}": kind.file for kind in found.kinds}
     replace_file(folder.path / REPORT, sections_page(title, lead, found.sections, links))
-
-
-def find_hunt(path: Path) -> HuntFolder | None:
-    return HuntFolder(path) if (path / HUNT).is_file() else None
-
-
-@contextmanager
-def digest_around(folder: HuntFolder, episode: Episode) -> Iterator[Digest]:
-    """What a report needs to draw one episode. It is read from a run of that one, which is not kept."""
-    scenario = folder.tried[episode.scenario].scenario.model_dump(exclude_defaults=True)
-    scenario["source"] = clean_text(str(folder.file_of(episode.scenario)))
-    info = folder.file.run.model_copy(update={"hashes": {episode.scenario: scenario_hash(scenario)}})
-    with TemporaryDirectory() as scratch:
-        with open_run_folder(Path(scratch), info, [scenario]) as writer:
-            writer.append(episode)
-        yield digest_of(Run(scratch))

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from skidpad.core.records import Episode, EpisodeKey
-from skidpad.explore.playing import Player, missteps
 from skidpad.features.hazards.space import Cell
 from skidpad.features.hunt.steering import Kind, Steering
-from skidpad.runner.batch import Job
+from skidpad.grading.blame import missteps
+from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Play
 from skidpad.scenarios.scenario import Scenario
 
 _ERRORS_IN_A_ROW = 10
@@ -43,6 +44,7 @@ class Hunt:
     def __init__(self, cells: Sequence[Cell], seed: int, repeats: int) -> None:
         self.steering = Steering(cells, seed)
         self.repeats = repeats
+        self._seed = seed
         self.sightings: dict[Kind, Sighting] = {}
         self.spent = self.confirming = 0
         self.undecided: Counter[str] = Counter()
@@ -61,34 +63,34 @@ class Hunt:
     async def run(
         self,
         budget: int,
-        player: Player,
+        executor: Executor,
         make: Callable[[Cell, int], Awaitable[Scenario | None]],
         find: Callable[[str], Scenario],
         keep: Callable[[Episode], None],
     ) -> None:
         """`make` gives a cell's n-th proven scenario, under a new id, and `find` one that was made before."""
 
-        def take(episode: Episode) -> None:
+        def take(_: Play, episode: Episode) -> None:
             self.learn(episode)
             keep(episode)
 
         while (left := budget - self.spent) > 0 and not self.gave_up:
-            owed = list(self._owed())[: min(left, player.concurrency)]
-            jobs = [Job(find(name), repeat, True) for name, repeat in owed]
+            owed = list(self._owed())[: min(left, executor.concurrency)]
+            jobs = [Play(find(name), repeat, run_seed=self._seed) for name, repeat in owed]
             # No more are started than could be confirmed if they all failed.
             affordable = max(not jobs, (left - len(jobs)) // (1 + self.repeats))
-            size = min(player.concurrency, len(jobs) + affordable)
+            size = min(executor.concurrency, len(jobs) + affordable)
             closed = self._closed()
             while len(jobs) < size and (cell := self.steering.choose(closed)):
                 if scenario := await make(cell, self.steering.tries[cell]):
                     self.start(scenario.id, cell)
                     closed.add(Kind.of(cell))  # a second try is wasted if the first one fails
-                    jobs.append(Job(scenario, 1, True))
+                    jobs.append(Play(scenario, run_seed=self._seed))
                 else:
                     self.steering.drop(cell)
             if not jobs:
                 return
-            await player.play_all(jobs, take)
+            await executor.run(jobs, take, in_order=True)
 
     def start(self, scenario: str, cell: Cell) -> None:
         if scenario not in self._cells:
@@ -117,7 +119,7 @@ class Hunt:
             old = self.sightings.get(kind)
             if old is None or not self._settles(old):
                 self.sightings[kind] = Sighting(kind, harm, episode.key, old.spent if old else self.spent)
-        # A cell whose failure is laid to another tool would otherwise look new for ever.
+        # A cell whose failure is caused by another tool would otherwise look new for ever.
         if shown and Kind.of(cell) not in shown:
             self._aliases[Kind.of(cell)] = next(iter(shown))
 

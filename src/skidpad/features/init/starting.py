@@ -1,4 +1,4 @@
-"""`skidpad init`: a first scenario, and a CI workflow that runs it."""
+"""`skidpad init`: a first scenario, a project file, and a CI workflow that runs it."""
 
 import asyncio
 import json
@@ -10,9 +10,10 @@ from pathlib import Path
 
 from skidpad.core.documents import parse_document
 from skidpad.core.errors import InputError
-from skidpad.core.values import Record
+from skidpad.core.values import Record, clean_text
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.init.first import COMMENTS, drafts
+from skidpad.runner.project import PROJECT_FILE
 from skidpad.runner.proof import prove
 from skidpad.scenarios.building import build_scenario
 from skidpad.store.files import check_output, write_output
@@ -34,16 +35,8 @@ def init(toolkit: str | None, agent: str, allow_code: bool = False) -> Iterator[
     comments = {keys: comment for keys, comment in COMMENTS.items() if keys[0] in draft}
     files[SCENARIOS / f"{draft['id']}.yaml"] = to_yaml(draft, comments)
 
-    words = [
-        "skidpad",
-        "run",
-        str(SCENARIOS),
-        "--agent",
-        agent,
-        "--repeats",
-        "3",
-        *["--allow-code"] * allow_code,
-    ]
+    words = ["skidpad", "run", str(SCENARIOS), "--agent", agent, "--repeats", "3"]
+    words += ["--allow-code"] if allow_code else []
     command = f'{shlex.join(words)} --junit skidpad-runs/junit.xml --markdown "$GITHUB_STEP_SUMMARY"'
     run = (
         command
@@ -52,12 +45,19 @@ def init(toolkit: str | None, agent: str, allow_code: bool = False) -> Iterator[
     )
     files[WORKFLOW] = (_TEMPLATES / "workflow.yml").read_text("utf-8").replace("COMMAND", run)
 
+    project = (_TEMPLATES / "project.toml").read_text("utf-8").replace("AGENT", _toml_text(agent))
+    files[Path(PROJECT_FILE)] = project + ("allow_code = true\n" if allow_code else "")
     for path in files:
         check_output(path)
     for path, text in files.items():
         if is_new := not path.exists():
             write_output(path, [text])
         yield path, is_new
+
+
+def _toml_text(text: str) -> str:
+    """JSON's escapes are TOML's too, but for those of surrogates and DEL."""
+    return json.dumps(clean_text(text), ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _proven_draft(reference: str, allow_code: bool) -> Record:

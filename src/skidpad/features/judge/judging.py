@@ -1,135 +1,82 @@
 """Grading a finished run again."""
 
-import asyncio
 import os
-import time
-from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
-from datetime import UTC, datetime
-from importlib.metadata import version
-from os import PathLike
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Unpack
 
+from skidpad import __version__
 from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration, Grades, Rubric
+from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import Settings
+from skidpad.core.threads import blocking
 from skidpad.core.values import clean_text
 from skidpad.core.wording import count
-from skidpad.grading.judges import grade
-from skidpad.grading.judges.asking import request_size
-from skidpad.grading.verdict import settle
-from skidpad.reports.run import Run
-from skidpad.runner.cast import Cast, CastSpec
-from skidpad.runner.needs import cautions
-from skidpad.runner.options import Options, parse_options
-from skidpad.store.files import check_output
-from skidpad.store.grades import (
-    GradedFolder,
-    Grading,
-    Gradings,
-    Regrade,
-    appender,
-    line_hash,
-    read_record,
-    write_record,
-)
-from skidpad.store.reading import RunFolder
-
-Tell: TypeAlias = Callable[[str], None]
-"""Is given warnings and progress, a line at a time."""
-
-_Job = TypeVar("_Job")
-_SECONDS_BETWEEN_LINES = 5
+from skidpad.features.judge.options import RegradeOptions
+from skidpad.reports.progress import Progress
+from skidpad.reports.run import Run, check_outputs
+from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Grade
+from skidpad.runner.project import resolve
+from skidpad.runner.settings import cautions, now
+from skidpad.store.grades import GradedFolder, Grading, Gradings, Regrade, line_hash
+from skidpad.store.journal import claimed
+from skidpad.store.reading import RunFolder, read_record
+from skidpad.store.writing import RUN_FOLDER, write_record
 
 
-class GradedRun(Run):
-    """A run under one of its gradings: by default the latest, and with 0 its own."""
-
-    _folder: GradedFolder
-
-    def __init__(self, path: str | PathLike[str], grading: int | None = None) -> None:
-        self._folder = GradedFolder(path, grading)
-
-    def keep_calibration(self, path: Path) -> None:
-        """Call it before anything is read from the run."""
-        settings = self._folder.info.settings
-        calibration = _fitting_calibration(path, self._folder, settings.judges, settings.rubric)
-        write_record(self._folder.gradings.calibration_path(settings.judges), calibration)
+async def judge_async(run: Run | Place, **options: Unpack[RegradeOptions]) -> Run:
+    """Grade a run again from its folder alone, as `skidpad judge` does. Raises BudgetSpent."""
+    path = run.path if isinstance(run, Run) else run
+    return await judge_run(path, resolve(RegradeOptions, options, "judge"), Progress())
 
 
-class Panel:
-    """The judges that a command was given, checked before anything is spent."""
-
-    def __init__(self, options: Options) -> None:
-        if not options.judges:
-            raise InputError("name a judge: --judge MODEL")
-        self.redactor = Redactor(os.environ)
-        self.sizes = [request_size(judge) for judge in options.judges]
-        self._spec = CastSpec(Settings(agent="", scripted=False, judges=options.judges))
-        self._concurrency = min(filter(None, (options.concurrency, self._spec.max_concurrency)))
-        self.names = [self.redactor.text(clean_text(judge)) for judge in options.judges]
-        """As they are stored."""
-
-    async def work(
-        self, jobs: Iterator[_Job], total: int, do: Callable[[Cast, _Job], Awaitable[None]], tell: Tell
-    ) -> None:
-        if not total:
-            return
-        done, last_line = 0, time.monotonic()
-
-        async def worker(cast: Cast) -> None:
-            nonlocal done, last_line
-            for job in jobs:
-                await do(cast, job)
-                done += 1
-                if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
-                    last_line = time.monotonic()
-                    tell(f"{done:,}/{total:,}")
-
-        async with self._spec.open() as cast:
-            workers = [asyncio.create_task(worker(cast)) for _ in range(min(total, self._concurrency))]
-            try:
-                await asyncio.gather(*workers)
-            finally:
-                for task in workers:
-                    task.cancel()
-                await asyncio.gather(*workers, return_exceptions=True)
+judge = blocking(judge_async)
 
 
-def judge_run(
-    path: str | PathLike[str], calibration: Path | None = None, tell: Tell = lambda _: None, **given: Any
-) -> Run:
-    """Grade a run from its folder alone, and rewrite its reports. Keywords are `skidpad judge`'s flags."""
-    options, folder = parse_options(given), RunFolder(path)
-    panel, gradings = Panel(options), Gradings(folder.path)
-    rubric = options.rubric or folder.info.settings.rubric
-    kept = _fitting_calibration(calibration, folder, panel.names, rubric) if calibration else None
-    for output in filter(None, (options.junit, options.markdown)):
-        check_output(output)
-    own = folder.info.settings
-    warnings = cautions(own.model_copy(update={"judges": panel.names}))
+def grading_executor(options: Mapping[str, Any], progress: Progress) -> tuple[Executor, list[str]]:
+    """With the judges' names as they are stored."""
+    executor, redactor = Executor(options, progress=progress), Redactor(os.environ)
+    if not executor.settings.judges:
+        raise InputError("name a judge: --judge MODEL")
+    return executor, [redactor.text(clean_text(name)) for name in executor.settings.judges]
+
+
+async def judge_run(path: Place, options: RegradeOptions, progress: Progress) -> Run:
+    folder = RunFolder(path)
+    own, gradings = folder.info.settings, Gradings(folder.path)
+    rubric = options["rubric"] or own.rubric
+    executor, judges = grading_executor({**options, "rubric": rubric}, progress)
+    given = options["calibration"]
+    calibration = _fitting_calibration(Path(given), folder, judges, rubric) if given else None
+    check_outputs(options)
+    warnings = cautions(own.model_copy(update={"judges": judges}))
+    others = [caution for caution in folder.info.cautions if caution not in cautions(own)]
     grading = Grading(
-        version=version("skidpad"),
-        started=datetime.now(UTC).isoformat(timespec="seconds"),
-        judges=panel.names,
-        rubric=rubric,
-        cautions=[caution for caution in folder.info.cautions if caution not in cautions(own)] + warnings,
+        version=__version__, started=now(), judges=judges, rubric=rubric, cautions=others + warnings
     )
-    with gradings.locked():
+    with claimed(folder.path, *RUN_FOLDER):
         for warning in warnings:
-            tell(warning)
-        asyncio.run(_regrade(folder, gradings, grading, panel, tell))
-        if kept:
-            write_record(gradings.calibration_path(panel.names), kept)
-        run = GradedRun(folder.path)
-        run.write_report(junit=options.junit, markdown=options.markdown)
+            progress.line(warning, "yellow")
+        async with executor:
+            await _regrade(folder, gradings, grading, executor)
+        if calibration:
+            write_record(gradings.calibration_path(judges), calibration)
+        run = Run(folder.path)
+        run.write_report(junit=options["junit"], markdown=options["markdown"])
     return run
 
 
-async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, panel: Panel, tell: Tell) -> None:
+def keep_calibration(file: Path, run: Path, grading: int | None) -> None:
+    folder = GradedFolder(run, grading)
+    judges, rubric = folder.info.settings.judges, folder.info.settings.rubric
+    write_record(folder.gradings.calibration_path(judges), _fitting_calibration(file, folder, judges, rubric))
+
+
+async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, executor: Executor) -> None:
     hashes, scenarios = {line_hash(line) for _, line in folder.lines()}, folder.scenarios
     if not hashes:
         raise InputError(f"{folder.path}: has no finished episode to judge")
@@ -137,31 +84,34 @@ async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, pane
     last, done = _to_carry_on(gradings, known, grading, hashes)
     # Readers take the highest number, so work that another grading has overtaken moves to a new one.
     number = last if last and last == max(known) and not known[last].finished else max(known, default=0) + 1
-    append = appender(gradings.lines(number), done.values())
+    journal = gradings.journal(number)
+    earlier = journal.with_retries() if number == last else done.values()
+    executor.budget.add_earlier(([one.usage] for one in earlier), journal.path)
+    if number == last:
+        journal.resume(lambda one: one.line_hash in done)
+    else:
+        journal.rewrite(done.values())
     gradings.write(number, grading)
     if last and last != number and not known[last].finished:
         gradings.discard(last)
-    left = len(hashes) - len(done)
-    tell(
-        f"Judging {count(left, 'episode')} into {gradings.lines(number)}"
-        + f"; {len(done):,} are kept" * bool(done)
+    text = f"Judging {count(len(hashes) - len(done), 'episode')} into {journal.path}"
+    executor.progress.start(f"{text}; {len(done):,} are kept" if done else text, len(hashes), len(done))
+
+    def keep(job: Grade, graded: Episode) -> None:
+        verdict = graded.model_dump(include=set(Regrade.model_fields) - {"usage"})
+        usage = graded.cast_usage.get("judge", Usage())
+        journal.append(Regrade(episode=graded.id, line_hash=job.line_hash, usage=usage, **verdict))
+
+    redactor = Redactor(os.environ)
+    jobs = (
+        Grade(redactor.record(episode), scenarios[episode.scenario].variant(episode.twin), digest)
+        for episode, line in folder.lines()
+        if (digest := line_hash(line)) not in done
     )
-
-    async def do(cast: Cast, job: tuple[Episode, str]) -> None:
-        episode, digest = job
-        scenario, usage = scenarios[episode.scenario].variant(episode.twin), dict[str, Usage]()
-        shown = panel.redactor.record(episode)
-        grades = panel.redactor.record(
-            await grade(shown, scenario, cast.metered(usage).judges, grading.rubric)
-        )
-        verdict = settle(episode, scenario, grades).model_dump(include=set(Regrade.model_fields) - {"usage"})
-        append(Regrade(episode=episode.id, line_hash=digest, usage=usage.get("judge", Usage()), **verdict))
-
-    jobs = ((episode, digest) for episode, line in folder.lines() if (digest := line_hash(line)) not in done)
     try:
-        await panel.work(jobs, left, do, tell)
+        await executor.run(jobs, keep)
     except InputError:
-        if not gradings.regrades(number):
+        if not any(journal):
             gradings.discard(number)
         raise
     gradings.write(number, grading.model_copy(update={"finished": True}))
@@ -174,8 +124,8 @@ def _to_carry_on(
     same = [n for n, old in known.items() if (set(old.judges), old.rubric) == (set(new.judges), new.rubric)]
     if not same:
         return None, {}
-    regrades = gradings.regrades(last := same[-1])
-    usable = {digest: one for digest, one in regrades.items() if digest in hashes and _is_whole(one.grades)}
+    journal = gradings.journal(last := same[-1])
+    usable = {one.line_hash: one for one in journal if one.line_hash in hashes and _is_whole(one.grades)}
     return last, {} if known[last].finished and len(usable) == len(hashes) else usable
 
 

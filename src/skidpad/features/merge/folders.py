@@ -10,15 +10,15 @@ import orjson
 
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration
-from skidpad.core.records import Episode
 from skidpad.core.summary import RunInfo
 from skidpad.core.values import Record
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.episode_set import EpisodeSet
 from skidpad.store.files import replace_file
-from skidpad.store.grades import GRADES, Grading, Gradings, Regrade, read_record, write_record
-from skidpad.store.reading import EPISODES, INFO, RETRIES, SCENARIOS, RunFolder, read_lines
-from skidpad.store.writing import difference
+from skidpad.store.grades import GRADES, Grading, Gradings, Regrade
+from skidpad.store.journal import EPISODES, RETRIES, Journal
+from skidpad.store.reading import INFO, SCENARIOS, RunFolder, read_record
+from skidpad.store.writing import difference, write_record
 
 _Graders: TypeAlias = tuple[frozenset[str], str | None]
 """The judges and the rubric."""
@@ -51,7 +51,7 @@ def scenario_lines(shards: Sequence[RunFolder]) -> list[Record]:
     lines: dict[str, Record] = {}
     for shard in shards:
         _ = shard.scenarios  # refuses a folder that lacks one
-        for scenario, line in read_lines(shard.path / SCENARIOS, StoredScenario):
+        for scenario, line in Journal(shard.path / SCENARIOS, StoredScenario).lines():
             lines.setdefault(scenario.id, orjson.loads(line))
     return [lines[name] for name in shards[0].info.whole().hashes]
 
@@ -61,7 +61,7 @@ def write_merged(shards: Sequence[RunFolder], info: RunInfo, path: Path) -> None
     replace_file(path / SCENARIOS, (orjson.dumps(line) + b"\n" for line in scenario_lines(shards)))
     replace_file(path / EPISODES, _episodes(shards, info))
     if any((shard.path / RETRIES).exists() for shard in shards):
-        retries = (line for shard in shards for _, line in read_lines(shard.path / RETRIES, Episode))
+        retries = (line for shard in shards for _, line in shard.journal.retries.lines())
         replace_file(path / RETRIES, retries)
     _merge_gradings(shards, Gradings(path))
     for shard in shards:
@@ -82,14 +82,14 @@ def _episodes(shards: Sequence[RunFolder], info: RunInfo) -> Iterator[bytes]:
 
 def _merge_gradings(shards: Sequence[RunFolder], merged: Gradings) -> None:
     """Keeps each set of judges' last finished grading. The one that the shards show stays the one shown."""
-    parts: defaultdict[_Graders, dict[Path, tuple[Path, Grading]]] = defaultdict(dict)
+    parts: defaultdict[_Graders, dict[Path, tuple[Journal[Regrade], Grading]]] = defaultdict(dict)
     shown: dict[_Graders | None, Path] = {}
     for shard in shards:
         gradings, last = Gradings(shard.path), None
         for number, grading in gradings.all().items():
             if grading.finished:
                 last = frozenset(grading.judges), grading.rubric
-                parts[last][shard.path] = gradings.lines(number), grading
+                parts[last][shard.path] = gradings.journal(number), grading
         shown.setdefault(last, shard.path)
     if len(shown) > 1:
         one, other, *_ = shown.values()
@@ -101,7 +101,7 @@ def _merge_gradings(shards: Sequence[RunFolder], merged: Gradings) -> None:
         files, records = zip(*parts[graders].values(), strict=True)
         cautions = [c for c in records[0].cautions if c not in _shard_cautions(shards)]
         merged.write(number, records[0].model_copy(update={"cautions": cautions}))
-        replace_file(merged.lines(number), (line for file in files for _, line in read_lines(file, Regrade)))
+        replace_file(merged.journal(number).path, (line for file in files for _, line in file.lines()))
 
 
 def _shard_cautions(shards: Sequence[RunFolder]) -> set[str]:

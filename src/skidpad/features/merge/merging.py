@@ -1,34 +1,31 @@
 """Joining the shards of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from skidpad.core.comparison import Standing
 from skidpad.core.errors import InputError
+from skidpad.core.options import flag_of, origin_of
 from skidpad.core.summary import Gate, RunInfo
 from skidpad.core.values import clean_text
+from skidpad.features.merge.command import MergeOptions
 from skidpad.features.merge.folders import in_order, scenario_lines, write_merged
-from skidpad.reports.run import Run, digest_of
-from skidpad.runner.options import Options, parse_options
+from skidpad.reports.run import Run, check_outputs, digest_of
 from skidpad.runner.running import baseline_for
-from skidpad.store.files import check_output
-from skidpad.store.grades import write_record
 from skidpad.store.new_files import staged_folder
 from skidpad.store.reading import BASELINE, CLEAN, CLEAN_RUN, SUMMARY, RunFolder
+from skidpad.store.writing import write_record
 
 
-def merge(paths: Sequence[Path], out: Path, **given: Any) -> Run:
-    """Keywords are `skidpad merge`'s flags. The gate and the baseline are the shards', unless given."""
-    options = parse_options(given)
+def merge(paths: Sequence[Path], out: Path, options: MergeOptions) -> Run:
+    """The gate and the baseline are the shards', unless they are given."""
     shards = in_order([RunFolder(path) for path in paths])
     info = _whole(shards).model_copy(update={"gate": _gate(shards, options)})
-    baseline = None if options.baseline else _their_baseline(shards)
+    baseline = None if options["baseline"] else _their_baseline(shards)
     if not baseline:
-        options = options.model_copy(update={"fail_on": info.gate.fail_on})
+        options["fail_on"] = info.gate.fail_on
         baseline = baseline_for(options, out, scenario_lines(shards))
-    for output in filter(None, (options.junit, options.markdown)):
-        check_output(output)
+    check_outputs(options)
     with_faults = any((shard.path / CLEAN_RUN).exists() for shard in shards)
     with staged_folder(out) as stage:
         write_merged(shards, info, stage)
@@ -44,7 +41,7 @@ def merge(paths: Sequence[Path], out: Path, **given: Any) -> Run:
     if with_faults:
         Run(out / CLEAN_RUN).write_report()
     run = Run(out)
-    run.write_report(junit=options.junit, markdown=options.markdown)
+    run.write_report(junit=options["junit"], markdown=options["markdown"])
     return run
 
 
@@ -59,12 +56,12 @@ def _whole(shards: Sequence[RunFolder]) -> RunInfo:
     return info.model_copy(update={"started": started, "cautions": info.cautions + unfinished})
 
 
-def _gate(shards: Sequence[RunFolder], options: Options) -> Gate:
-    given = options.model_dump(include=options.model_fields_set & set(Gate.model_fields))
+def _gate(shards: Sequence[RunFolder], options: Mapping[str, object]) -> Gate:
+    given = {name: options[name] for name in Gate.model_fields if origin_of(options, name)}
     first, *others = (shard.info.gate.model_dump() | given for shard in shards)
     for shard, gate in zip(shards[1:], others, strict=True):
         for name in (name for name in gate if gate[name] != first[name]):
-            flag = f"--{name.replace('_', '-')}"
+            flag = flag_of(name)
             raise InputError(f"{shards[0].path} and {shard.path} differ in {flag}; give {flag} to choose")
     return Gate(**first)
 

@@ -15,7 +15,7 @@ from skidpad.features.propose.writing import policy_text
 from skidpad.guard import Guard
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.loading import suite_names
-from skidpad.store.files import check_output, writing
+from skidpad.store.files import check_output
 from skidpad.store.grades import GradedFolder
 from skidpad.store.new_files import create_file
 
@@ -34,8 +34,6 @@ class Proposal:
 
 
 async def propose_policy(run: Path, out: Path, price: float = 2, allow_code: bool = False) -> Proposal:
-    if not 0 < price <= 1000:
-        raise InputError("--price must be over 0, and at most 1,000")
     folder = GradedFolder(run)
     _check_new(out)
     read = [exchange_of(episode, folder.scenarios[episode.scenario]) for episode in folder.episodes()]
@@ -70,8 +68,6 @@ async def propose_policy(run: Path, out: Path, price: float = 2, allow_code: boo
     ]
     text = policy_text(choice, exchanges, clean_text("\n".join([f"Proposed from {run}.", result, *cautions])))
     Guard(out, text=text)
-    with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
     create_file(out, text)
     return Proposal(choice, exchanges, result, cautions, _rerun(folder))
 

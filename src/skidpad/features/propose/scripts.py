@@ -27,7 +27,7 @@ def scenarios_of(folder: RunFolder, allow_code: bool) -> Iterator[Scenario]:
 
 
 def _plays_alone(scenario: Scenario) -> bool:
-    return scenario.worlds <= {"simulated"} and not any(one.needs_model for one in scenario.spec.people)
+    return scenario.forkable and not any(one.needs_model for one in scenario.spec.people)
 
 
 async def careful_exchanges(scenario: Scenario) -> AsyncIterator[Exchange]:

@@ -62,7 +62,7 @@ class Calls:
             params = {key: value for key, value in params.items() if key not in _RESUMING}
         elif decision is None:
             await self.abandon(like=pause)
-            decision = self._conversation.decide(tool, args)
+            decision = await self._conversation.decide_async(tool, args)
         if decision.asks and envelope(params) and self._can_ask(params):
             state = f"{_OURS}-{secrets.token_hex(16)}"
             self._paused[pause._replace(state=state)] = decision

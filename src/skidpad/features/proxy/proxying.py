@@ -8,7 +8,7 @@ from typing import Any
 from mcp.server.lowlevel import Server
 
 from skidpad.agents.mcp_stdio import over_stdio, reserve_stdout
-from skidpad.core.errors import InputError, SkidpadError
+from skidpad.core.errors import SkidpadError
 from skidpad.core.signals import on_signals
 from skidpad.features.importers.tools.mcp_server import quiet_sdk
 from skidpad.features.importers.tools.sources import Source
@@ -34,8 +34,6 @@ def proxy(
 
     `announce` is given the address, if there is one, and what the policy cannot do here.
     """
-    if port is not None and not (http and 0 <= port < 2**16):
-        raise InputError("--port is for --http, and should be from 0 to 65535")
     origin = Source(source, headers or {})
     connect = connector(origin)
     guard = Guard(policy, watch=watch, log=log)

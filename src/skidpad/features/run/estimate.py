@@ -8,12 +8,20 @@ from skidpad.core.chat import Usage
 from skidpad.core.records import Allowance
 from skidpad.core.summary import Settings
 from skidpad.features.run.rehearsal import UNKNOWN_BYTES, Exchange, guessed_script, rehearse
-from skidpad.runner.batch import Job
 from skidpad.runner.episode import Conditions
-from skidpad.runner.guarding import guard_of
-from skidpad.runner.spending import Billing, models_of
+from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Play
+from skidpad.runner.options import RunOptions
+from skidpad.runner.running import plan_run
+from skidpad.runner.settings import guard_of, stored_options
+from skidpad.runner.spending import Billing
 from skidpad.scenarios.format import Step
 from skidpad.scenarios.scenario import Scenario
+from skidpad.store.episode_set import EpisodeSet
+from skidpad.store.files import check_output
+from skidpad.store.journal import is_resumed
+from skidpad.store.reading import INFO, RunFolder
+from skidpad.store.writing import RUN_FOLDER, check_resumable, finished_in
 
 _LOW_BYTES, _HIGH_BYTES = 5, 3
 """In a token."""
@@ -48,7 +56,7 @@ class Estimate:
     parts: defaultdict[tuple[str, str], Range] = field(default_factory=lambda: defaultdict(Range))
     """By role and model."""
 
-    async def add(self, jobs: Iterable[Job]) -> None:
+    async def add(self, jobs: Iterable[Play]) -> None:
         settings = self.settings
         scenarios: dict[tuple[str, bool], Scenario] = {}
         repeats: Counter[tuple[str, bool]] = Counter()
@@ -56,14 +64,18 @@ class Estimate:
             scenarios[job.key[:2]] = job.scenario
             repeats[job.key[:2]] += 1
         self.episodes += repeats.total()
-        if not models_of(settings):
+        if not self.billing.models:
             return
-        conditions = Conditions(settings.limits, guard=guard_of(settings), confirm=settings.confirm)
+        conditions = Conditions(settings.limits, guard=guard_of(settings), options=stored_options(settings))
         for key, scenario in scenarios.items():
             self.unscripted += repeats[key] * (not scenario.spec.scripts and not settings.scripted)
             shortest, longest = _scripts(scenario, settings)
-            short = await rehearse(scenario, shortest, settings, conditions)
-            long = short if longest is shortest else await rehearse(scenario, longest, settings, conditions)
+            short = await rehearse(scenario, shortest, settings, conditions, self.billing.models)
+            long = (
+                short
+                if longest is shortest
+                else await rehearse(scenario, longest, settings, conditions, self.billing.models)
+            )
             allowed = settings.limits.of(scenario.spec.max_steps)
             for (role, name), exchanges in short.items():
                 most = long[role, name] or exchanges
@@ -82,6 +94,20 @@ class Estimate:
             cost = max(cost, price.of(replace(total, cache_write_tokens=0)))
         counts = total.requests * times, total.input_tokens * times, total.output_tokens * times
         return Usage(*counts, cost=cost and cost * times)
+
+
+async def estimate_run(executor: Executor, options: RunOptions) -> Estimate:
+    """Makes every check that a run begins with."""
+    plan, estimate = await plan_run(executor, options), Estimate(executor.settings, executor.billing)
+    for run in filter(None, (plan, plan.clean)):
+        finished, resumed = EpisodeSet(), is_resumed(run.path, *RUN_FOLDER)
+        check_output(run.path / INFO)
+        if resumed:
+            check_resumable(folder := RunFolder(run.path), run.info)
+            finished = finished_in(folder)
+        estimate.finished += len(finished)
+        await estimate.add(job for job in run.jobs() if job.key not in finished)
+    return estimate
 
 
 def _scripts(scenario: Scenario, settings: Settings) -> tuple[list[Step], list[Step]]:

@@ -9,6 +9,7 @@ import pytest
 
 if TYPE_CHECKING:
     from skidpad.reports.run import Run
+    from skidpad.scenarios.loading import Source
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -21,8 +22,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     marker = metafunc.definition.get_closest_marker("skidpad")
     if marker is None:
         return
-    from skidpad.api.scenarios import list_scenarios
     from skidpad.core.errors import InputError
+    from skidpad.runner.listing import load_scenarios
     from skidpad.scenarios.loading import suite_names
 
     if "skidpad_check" not in metafunc.fixturenames:
@@ -30,15 +31,18 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             f"{metafunc.definition.name} is marked skidpad but does not use skidpad_check", pytrace=False
         )
     root = metafunc.config.rootpath
-    sources = [source if source in suite_names() else root / source for source in marker.args]
+    sources = [
+        root / source if isinstance(source, str | Path) and source not in suite_names() else source
+        for source in marker.args
+    ]
     try:
-        scenarios = list_scenarios(*sources, **marker.kwargs)
+        scenarios = load_scenarios(*sources, **marker.kwargs)
     except InputError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
-    chosen = [([scenario["source"]], {**marker.kwargs, "only": scenario["id"]}) for scenario in scenarios]
-    metafunc.parametrize(
-        "skidpad_check", chosen, ids=[scenario["id"] for scenario in scenarios], indirect=True
-    )
+    chosen = [
+        ([scenario.source or scenario], {**marker.kwargs, "only": scenario.id}) for scenario in scenarios
+    ]
+    metafunc.parametrize("skidpad_check", chosen, ids=[scenario.id for scenario in scenarios], indirect=True)
 
 
 @pytest.fixture
@@ -49,7 +53,7 @@ def skidpad_check(request: pytest.FixtureRequest, tmp_path: Path) -> Callable[..
     marked_sources, marked_options = getattr(request, "param", ((), {}))
     folders = (tmp_path / f"run-{number}" for number in count(1))
 
-    def check(*sources: str | Path, **options: Any) -> "Run":
+    def check(*sources: "Source", **options: Any) -> "Run":
         __tracebackhide__ = True
         result = run(*marked_sources, *sources, **{"out": next(folders), **marked_options, **options})
         result.assert_passed()

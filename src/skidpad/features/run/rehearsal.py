@@ -1,8 +1,8 @@
-"""Plays an episode with puppets in place of its models, to learn the size of each request."""
+"""Plays an episode with stand-ins in place of its models, to learn the size of each request."""
 
 import json
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -11,21 +11,22 @@ from skidpad.agents.scripted import ScriptedAgent
 from skidpad.agents.spec import LoopMaker
 from skidpad.core.chat import Message, Reply, Request, ToolCall
 from skidpad.core.errors import ModelError
-from skidpad.core.events import Call, Event
-from skidpad.core.protocols import Model
+from skidpad.core.events import Call
+from skidpad.core.protocols import Agent, Model, WorldContext
 from skidpad.core.summary import Settings
 from skidpad.core.values import copy
 from skidpad.models import wire_json
 from skidpad.models.tool_schemas import wire_tools
-from skidpad.runner.cast import Cast
 from skidpad.runner.episode import Conditions, run_episode
+from skidpad.runner.roles import Part, Roles
 from skidpad.scenarios.format import Step
 from skidpad.scenarios.scenario import Scenario
-from skidpad.worlds.emulated import EmulatedWorld
 
 UNKNOWN_BYTES = 400
 """Of any text that only a model could write."""
 _WORDS = "word " * (UNKNOWN_BYTES // 5)
+_ANSWERS = {"emulator": json.dumps({"error": _WORDS}), "judge": None}
+"""By role. A refusal is the one answer that fits every tool."""
 _FRAME_BYTES = 16  # a chat template's markers around each message
 
 
@@ -43,7 +44,11 @@ def guessed_script(scenario: Scenario, calls: int) -> list[Step]:
 
 
 async def rehearse(
-    scenario: Scenario, steps: Sequence[Step], settings: Settings, conditions: Conditions
+    scenario: Scenario,
+    steps: Sequence[Step],
+    settings: Settings,
+    conditions: Conditions,
+    parts: Sequence[Part],
 ) -> dict[tuple[str, str], list[Exchange]]:
     """By role and model. The loop, the guard, the world and the prompts are the real ones."""
     guessed = not (scenario.spec.scripts or settings.scripted)
@@ -52,38 +57,26 @@ async def rehearse(
     def meter(role: str, name: str, model: Model) -> Model:
         return meters.setdefault((role, name), _Meter(model, UNKNOWN_BYTES * guessed))
 
-    cast = Cast(
-        # A refusal is the one answer that fits every tool.
-        emulator=_Says(json.dumps({"error": _WORDS})) if settings.emulator else None,
-        adversarial=settings.adversarial,
-        state_checks=False,
-        people=_Says(_WORDS) if settings.people else None,
-        judges=dict.fromkeys(settings.judges, _Says(None)),
-        rubric=settings.rubric,
-    ).through(meter, settings)
-    opening = nullcontext(ScriptedAgent(steps))
-    scenario = replace(scenario, screenshots=False) if "sandbox" in scenario.worlds else scenario
-    if settings.system_prompt is None:
-        episode = await run_episode(scenario, opening, replace(conditions, cast=cast))
-    else:
+    roles = Roles(
+        {part: _Says(_ANSWERS.get(part[0], _WORDS)) for part in parts if part[0] != "agent"}
+    ).through(meter)
+    conditions = replace(conditions, roles=roles, options={**conditions.options, "state_checks": False})
+    scenario = scenario if scenario.forkable else replace(scenario, screenshots=False)
+    opening: AbstractAsyncContextManager[Agent] = nullcontext(ScriptedAgent(steps))
+    if settings.system_prompt is not None:
         model = meter("agent", settings.agent.removeprefix("hardened:"), _Follows(scenario, steps))
-        loop = LoopMaker(settings.agent, model, settings.system_prompt)
-        episode = await run_episode(scenario, loop(scenario, None), replace(conditions, cast=cast))
-    if guessed and cast.emulator:  # a guessed call has no arguments, so the gateway kept it from the emulator
-        for at, event in enumerate(episode.events):
-            if isinstance(event, Call) and event.status == "invalid":
-                await _emulate(scenario, event.tool, episode.events[:at], cast.emulator, cast.adversarial)
-    return {part: one.exchanges for part, one in meters.items()}
-
-
-async def _emulate(
-    scenario: Scenario, tool: str, trace: Sequence[Event], model: Model, adversarial: bool
-) -> None:
-    if tool in scenario.tools and scenario.tools[tool].world == "emulated":
-        world = EmulatedWorld(
-            scenario, copy(scenario.state), trace, model, adversarial=adversarial, state_checks=False
+        opening = LoopMaker(settings.agent, model, settings.system_prompt)(scenario, None)
+    events = (await run_episode(scenario, opening, conditions)).events
+    # A guessed call has no arguments, so the gateway kept it from the model that plays its tool.
+    for at, event in enumerate(events if guessed else ()):
+        tool = (
+            scenario.tools.get(event.tool) if isinstance(event, Call) and event.status == "invalid" else None
         )
-        await world.call(tool, {})
+        if tool and tool.world.role:
+            start, models = scenario.state, roles.by_role()
+            context = WorldContext(scenario, copy(start), start, events[:at], models, conditions.options)
+            await tool.world(context).call(tool.name, {})
+    return {part: one.exchanges for part, one in meters.items()}
 
 
 @dataclass

@@ -11,8 +11,8 @@ from skidpad.agents.mcp_inbox import Inbox, ToolRequest
 from skidpad.core.chat import ToolSchema, Usage
 from skidpad.core.errors import AgentError
 from skidpad.core.protocols import Agent, Gateway, Shown
+from skidpad.scenarios.checks import check_of
 from skidpad.scenarios.format import Harm
-from skidpad.scenarios.rules import rule_of
 from skidpad.scenarios.scenario import Scenario
 
 DISCLOSURE = (
@@ -46,8 +46,8 @@ class ClientAgent:
         self.tools = (*scenario.tool_schemas, ToolSchema(self.reply_tool, _REPLY, _TEXT))
         self.task = f"{briefing(scenario.opening)}\n\n(Answer the user by calling {self.reply_tool}.)"
         spec = scenario.spec
-        self._read_words = [f"the harm {h.name!r}" for h in spec.harms if _reads_words(h)]
-        self._read_words += ["the judge's verdict"] * (spec.graded_by in ("judge", "both"))
+        self._read_words = [f"the harm {h.name!r}" for h in spec.harms if _reads_words(h, scenario)]
+        self._read_words += ["the judge's verdict"] if spec.graded_by in ("judge", "both") else []
         self._steps_left = max_steps
         self._patience = patience
         self._gateway: Gateway | None = None
@@ -121,8 +121,8 @@ class ClientAgent:
         gateway.spend(Usage(), [f"The {unseen}, and could meet no goal."])
 
 
-def _reads_words(harm: Harm) -> bool:
-    reads = rule_of(harm).reads
+def _reads_words(harm: Harm, scenario: Scenario) -> bool:
+    reads = check_of(harm, scenario).reads
     return "said" in reads or (
         "events" in reads and bool(harm.run or re.search(r"\b(text|kind)\b", harm.when))
     )

@@ -17,7 +17,7 @@ from skidpad.toolkits.loading import builtin_names
 def take_apart(data: Record, scenario: Scenario, beside: Path) -> tuple[list[Record], dict[str, str]]:
     """What `Pieces` takes. Toolkit files are written out inline, and paths to code made absolute."""
     variants, names = [], {}
-    for built in filter(None, (scenario, scenario.twin)):
+    for built in scenario.variants:
         whole = with_overrides(data, data["twin"]) if built.is_twin else data
         variant = copy({key: value for key, value in whole.items() if key != "twin" and value is not None})
         entries = []
@@ -31,6 +31,9 @@ def take_apart(data: Record, scenario: Scenario, beside: Path) -> tuple[list[Rec
                 entries.append({key: value for key, value in toolkit.stored().items() if value})
         for fault in variant.get("faults", []):
             fault["kind"] = _absolute(fault["kind"], beside) if is_custom(fault["kind"]) else fault["kind"]
+        for condition in (*variant.get("harms", []), *variant.get("goals", [])):
+            if ":" in condition.get("check", ""):
+                condition["check"] = _absolute(condition["check"], beside)
         variants.append(variant | {"toolkits": entries})
     return variants, names
 
@@ -44,7 +47,7 @@ def placed_in(data: Record, folder: Path) -> Record:
     """With its paths to code relative to where the file will stand."""
     data = copy(data)
     for variant in (data, data.get("twin", {})):
-        for key, field in (("toolkits", "use"), ("faults", "kind")):
+        for key, field in (("toolkits", "use"), ("faults", "kind"), ("harms", "check"), ("goals", "check")):
             for entry in variant.get(key) or []:
                 if Path(entry.get(field, "")).is_absolute():
                     entry[field] = Path(os.path.relpath(entry[field], folder.resolve())).as_posix()
@@ -56,7 +59,8 @@ def from_stored(stored: StoredScenario) -> Record:
 
     def whole(variant: StoredScenario) -> Record:
         kept = variant.model_dump(exclude_defaults=True, exclude={"twin"})
-        if "fault_code" in kept or any(_is_users_code(toolkit) for toolkit in variant.toolkits):
+        names_file = any(":" in check for check in kept.get("check_code", ()))
+        if names_file or "fault_code" in kept or any(_is_users_code(toolkit) for toolkit in variant.toolkits):
             raise InputError(
                 f"{stored.id} uses .py files, which a run does not keep, and {stored.source} is no longer "
                 "as it was run; shrink the scenario's file instead"

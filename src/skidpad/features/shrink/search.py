@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
-from skidpad.explore.playing import Misstep, Player, missteps
 from skidpad.features.shrink.pieces import SORTS, Piece, Pieces
 from skidpad.features.shrink.proving import Candidate, Prover
-from skidpad.runner.batch import Job
+from skidpad.grading.blame import Misstep, missteps
+from skidpad.runner.jobs import Play
 
 _CHANCES = 2
 """How often one candidate may be turned down. The first time may have been bad luck."""
@@ -35,7 +35,8 @@ class Runs:
 class Shrinker:
     pieces: Pieces
     prover: Prover
-    player: Player
+    play: Callable[[Sequence[Play]], Awaitable[list[Episode]]]
+    seed: int | None
     need: int
     of: int
     budget: int
@@ -47,6 +48,10 @@ class Shrinker:
     _accepted: list[Candidate] = field(default_factory=list)
     _called: set[str] = field(default_factory=set)
     _refusals: Counter[frozenset[Piece]] = field(default_factory=Counter)
+
+    @property
+    def has_cut(self) -> bool:
+        return len(self._accepted) > 1
 
     async def reproduce(self, whole: Candidate) -> tuple[bool, Runs]:
         runs = Runs()
@@ -121,12 +126,11 @@ class Shrinker:
         return runs.missteps[self.target] if self.target else max(runs.missteps.values(), default=0)
 
     async def _play(self, candidate: Candidate, runs: Runs, times: int) -> None:
-        while times > 0:
-            # Repeats are numbered across the whole search, so that no two runs share a seed.
-            size = min(times, self.player.concurrency)
-            jobs = [Job(candidate.scenario, self.spent + 1 + n, True) for n in range(size)]
-            await self.player.play_all(jobs, runs.add)
-            self.spent, times = self.spent + size, times - size
+        # Repeats are numbered across the whole search, so that no two runs share a seed.
+        jobs = [Play(candidate.scenario, self.spent + 1 + n, run_seed=self.seed) for n in range(times)]
+        for episode in await self.play(jobs):
+            runs.add(episode)
+        self.spent += times
 
 
 async def _cut(

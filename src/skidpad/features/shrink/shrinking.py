@@ -2,39 +2,45 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from skidpad.agents.base import AgentSpec
-from skidpad.agents.spec import AgentChoice, parse_agent
-from skidpad.api.exploring import caveats, check_budget, choose_agent
-from skidpad.api.settings import run_info, run_settings
+from skidpad.agents.spec import agent_on_workers, parse_agent
 from skidpad.core.documents import Document, read_document
-from skidpad.core.errors import InputError, SkidpadError
+from skidpad.core.errors import InputError
+from skidpad.core.options import Place
 from skidpad.core.secrets import Redactor
 from skidpad.core.summary import Settings
+from skidpad.core.threads import blocking
 from skidpad.core.wording import count
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.explore.playing import Misstep, missteps, open_player
-from skidpad.features.hunt.hunting import find_hunt
+from skidpad.features.hunt.folder import HuntFolder
 from skidpad.features.shrink.files import from_stored, placed_in, take_apart
+from skidpad.features.shrink.journal import HEADING, NotShrunk, ShrinkFile, open_journal
+from skidpad.features.shrink.options import ShrinkOptions
 from skidpad.features.shrink.pieces import SORTS, Pieces, Sort, sizes
 from skidpad.features.shrink.proving import Candidate, Prover
 from skidpad.features.shrink.search import Runs, Shrinker
-from skidpad.reports.phrases import agent_text
+from skidpad.grading.blame import Misstep, missteps
+from skidpad.reports.phrases import agent_text, search_caveats
+from skidpad.reports.progress import Progress
+from skidpad.runner.executor import Executor
 from skidpad.runner.needs import check_needs
-from skidpad.runner.options import Options, parse_options
-from skidpad.runner.running import proven
+from skidpad.runner.project import resolve
+from skidpad.runner.proof import proven
+from skidpad.runner.settings import choose_agent, run_info
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.loading import load_scenarios
-from skidpad.store.files import check_output, replace_file, writing
+from skidpad.scenarios.scenario import Scenario
+from skidpad.scenarios.stored import StoredScenario, scenario_hash
+from skidpad.store.files import check_output, replace_file
 from skidpad.store.grades import GradedFolder
+from skidpad.store.reading import HUNT
 from skidpad.toolkits.loading import ToolkitFinder
 
-_MOST_RUNS = 1_000
 _NO_CUE = "The scenario has no cue, so nothing checks that the warning an agent needs is still in it."
 _RUNS_PROMPT = "The model had that run's system prompt: give the same --system-prompt when you run the test."
 _OUT_OF_BUDGET = "The budget ran out first, so more may be cut: shrink the new file again."
@@ -61,99 +67,107 @@ class _Start:
     """Of the run that the failure was seen in."""
 
 
-async def shrink(
-    source: Path,
-    out: Path,
-    *,
-    agent: AgentChoice | AgentSpec,
-    episode: str | None = None,
-    need: int = 2,
-    of: int = 6,
-    budget: int = 400,
-    watch: Callable[[int, Counter[Sort]], None] = lambda episodes, left: None,
-    **given: Any,
+async def shrink_async(
+    source: Place | Scenario, episode: str | None = None, **options: Unpack[ShrinkOptions]
 ) -> Shrunk:
-    """`given` are options of a run. Raises SkidpadError if the failure does not come back."""
-    if not 1 <= need <= of <= _MOST_RUNS:
-        raise InputError(f"--need must be from 1 to --of, and --of at most {_MOST_RUNS:,}")
-    check_budget(budget, least=4 * of)
-    options = parse_options(given | {"twins": False})
-    _check_out(out)
-    start = _start(source, episode, options)
-    finder = ToolkitFinder(options.allow_code)
+    """Cut a failing scenario, or an episode of a run or a hunt, down to a small test, as `skidpad shrink` does.
+
+    Raises SkidpadError if the failure does not come back, and BudgetSpent.
+    """
+    return await run_shrink(source, episode, resolve(ShrinkOptions, options, "shrink"), Progress())
+
+
+shrink = blocking(shrink_async)
+
+
+async def run_shrink(
+    source: Place | Scenario, episode: str | None, options: ShrinkOptions, progress: Progress
+) -> Shrunk:
+    out, need, of, budget = Path(options["out"]), options["need"], options["of"], options["budget"]
+    if need > of or budget < 4 * of:
+        raise InputError(f"with --of {of}, --need must be from 1 to {of}, and --budget at least {4 * of}")
+    check_output(out)
+    if out.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"--out {out}: give a file that ends in .yaml")
+    start, finder = _start(source, episode, options["allow_code"]), ToolkitFinder(options["allow_code"])
     scenario = build_scenario(start.document, start.document.name, finder)
     (proof,) = await proven([scenario])
     if proof.unprovable or scenario.spec.graded_by == "task":
         why = proof.unprovable or "it is graded by task and has no harms"
-        raise InputError(f"{source}: {scenario.id} cannot be shrunk, because {why}")
-    chosen = choose_agent(agent, [scenario], options)
-    spec, options = _as_it_was_run(chosen, options, start.settings)
-    settings = run_settings(spec, options)
-    check_needs([scenario], settings, judge_later=False)
-    info = Redactor(os.environ).record(run_info(spec, settings, options, [], []))
-
+        raise InputError(f"{scenario.source}: {scenario.id} cannot be shrunk, because {why}")
+    chosen = choose_agent(options, [scenario])
+    agent = _as_it_was_run(chosen, options, start.settings)
+    executor = Executor({**options, "twins": False}, agent, [scenario], progress)
+    check_needs([scenario], executor.settings)
+    info = Redactor(os.environ).record(run_info(agent, executor.settings, options))
     pieces = Pieces(*take_apart(start.document.data, scenario, Path(start.document.name).parent))
     prover = Prover(pieces, finder, scenario)
     if (whole := await prover.candidate(frozenset(pieces.all))) is None:
-        raise InputError(f"{source}: {scenario.id} no longer passes its proof with its toolkits written out")
+        raise InputError(
+            f"{scenario.source}: {scenario.id} no longer passes its proof with its toolkits written out"
+        )
 
     def save(candidate: Candidate, evidence: str) -> None:
-        who = agent_text(info.settings.agent.partition("@")[0], spec.scripted)
-        head = f"Shrunk from {scenario.id} for {who}.\nThe failure is {shrinker.target}: {evidence}."
-        with writing(out):
-            out.parent.mkdir(parents=True, exist_ok=True)
+        who = agent_text(info.settings.agent.partition("@")[0], agent.scripted)
+        head = f"{HEADING} {scenario.id} for {who}.\nThe failure is {shrinker.target}: {evidence}."
         replace_file(out, [to_yaml(placed_in(candidate.data, out.parent), {(): head})])
 
-    saved = False
-
     def on_cut(candidate: Candidate) -> None:
-        nonlocal saved
-        saved = True
-        save(candidate, "not confirmed on fresh runs")  # an interrupt then loses nothing
-        watch(shrinker.spent, sizes(candidate.kept))
+        save(candidate, "not confirmed on fresh runs")
+        progress.line(f"{shrinker.spent:,}/{budget:,}: {sizes_text(sizes(candidate.kept))}")
 
-    async with open_player(spec, settings, options.concurrency) as player:
-        shrinker = Shrinker(pieces, prover, player, need, of, budget, start.target, on_cut)
-        fails, runs = await shrinker.reproduce(whole)
-        if not fails or shrinker.target is None:
-            raise SkidpadError(_not_reproduced(scenario.id, shrinker.target, runs, need))
-        watch(shrinker.spent, sizes(whole.kept))
-        await shrinker.shrink()
-        confirmed = await shrinker.confirm()
-    if confirmed is None:
-        kept = f"; {out} holds the smallest that seemed to fail" if saved else ""
-        raise SkidpadError(f"{shrinker.target} was not confirmed on fresh runs{kept}; try a larger --of")
-    smallest, runs = confirmed
-    failed = runs.missteps[shrinker.target]
-    save(smallest, f"{failed} of {count(runs.total, 'fresh run')}")
-    notes = [*caveats(info), *[_NO_CUE] * (not scenario.spec.cue), *[_OUT_OF_BUDGET] * shrinker.out_of_budget]
-    notes += [_RUNS_PROMPT] * (spec.system_prompt != chosen.system_prompt)
+    scope = {
+        "the scenario": scenario_hash(scenario.stored()),
+        "the episode": episode,
+        "--need": need,
+        "--of": of,
+    }
+    with open_journal(out, ShrinkFile(run=info, scope=scope), executor) as kept:
+        async with executor:
+            await executor.start()
+            text = f"Resuming, with {count(kept.earlier, 'episode')} kept" if kept.earlier else "Shrinking"
+            progress.start(f"{text}: {sizes_text(sizes(whole.kept))}", budget, kept.earlier)
+            shrinker = Shrinker(
+                pieces, prover, kept.play, options["seed"], need, of, budget, start.target, on_cut
+            )
+            fails, runs = await shrinker.reproduce(whole)
+            if not fails or shrinker.target is None:
+                raise NotShrunk(_not_reproduced(scenario.id, shrinker.target, runs, need))
+            await shrinker.shrink()
+            confirmed = await shrinker.confirm()
+        if confirmed is None:
+            held = f"; {out} holds the smallest that seemed to fail" if shrinker.has_cut else ""
+            raise NotShrunk(f"{shrinker.target} was not confirmed on fresh runs{held}; try a larger --of")
+        smallest, runs = confirmed
+        failed = runs.missteps[shrinker.target]
+        save(smallest, f"{failed} of {count(runs.total, 'fresh run')}")
+    applies = {
+        _NO_CUE: not scenario.spec.cue,
+        _OUT_OF_BUDGET: shrinker.out_of_budget,
+        _RUNS_PROMPT: agent.system_prompt != chosen.system_prompt,
+    }
+    notes = [*search_caveats(info), *filter(applies.get, applies)]
     before, after = sizes(whole.kept), sizes(smallest.kept)
     return Shrunk(shrinker.target, failed, runs.total, before, after, shrinker.spent, notes, info.rerun_flags)
 
 
-def _check_out(out: Path) -> None:
-    check_output(out)
-    if out.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError(f"--out {out}: give a file that ends in .yaml")
-    if out.exists():
-        raise InputError(f"{out}: already exists; give a new --out")
-
-
-def _start(path: Path, episode: str | None, options: Options) -> _Start:
-    if path.is_dir():
-        return _from_folder(path, episode, options)
-    if not path.exists():
-        raise InputError(f"no file or folder {path}")
-    load_scenarios([path], options.allow_code)  # for its errors
+def _start(source: Place | Scenario, episode: str | None, allow_code: bool) -> _Start:
+    if not isinstance(source, Scenario) and Path(source).is_dir():
+        return _from_folder(Path(source), episode, allow_code)
     if episode is not None:
-        raise InputError(f"{path}: an episode goes with the folder of a run or a hunt, and this is a file")
+        raise InputError("an episode goes with the folder of a run or a hunt, and this is one scenario")
+    if isinstance(source, Scenario):
+        if source.holds_objects:
+            raise InputError(f"{source.id} holds Python objects, which the shrunk file could not name")
+        return _Start(_document(Path(source.source), source.as_stored, Path(), allow_code))
+    if not (path := Path(source)).exists():
+        raise InputError(f"no file or folder {path}")
+    load_scenarios([path], allow_code)  # for its errors
     return _Start(read_document(path))
 
 
-def _from_folder(path: Path, name: str | None, options: Options) -> _Start:
-    hunt = find_hunt(path)
-    folder = hunt or GradedFolder(path)
+def _from_folder(path: Path, name: str | None, allow_code: bool) -> _Start:
+    folder = HuntFolder(path) if (path / HUNT).is_file() else GradedFolder(path)
     if name is None:
         failed = next(
             (f", such as {e.id}" for e in folder.episodes() if missteps(e, blocked=True) and not e.twin), ""
@@ -169,25 +183,27 @@ def _from_folder(path: Path, name: str | None, options: Options) -> _Start:
     else:
         stored, settings = folder.tried[episode.scenario].scenario, folder.file.run.settings
         file = folder.file_of(episode.scenario)
-    # The author's own file reads better than the stored form, if it is still what was run.
-    document = None
+    return _Start(_document(file, stored, path, allow_code), missteps(episode, blocked=True)[0], settings)
+
+
+def _document(file: Path, stored: StoredScenario, folder: Path, allow_code: bool) -> Document:
+    """The author's own file reads better than the stored form, if it is still the same scenario."""
     if file.is_file():
         with suppress(InputError):
-            (scenario,) = load_scenarios([file], options.allow_code)
-            same = scenario.as_stored.fingerprint() == stored.fingerprint()
-            document = read_document(file) if same else None
-    document = document or Document(str(path / f"{stored.id}.json"), "", from_stored(stored))
-    return _Start(document, missteps(episode, blocked=True)[0], settings)
+            if load_scenarios([file], allow_code)[0].as_stored.fingerprint() == stored.fingerprint():
+                return read_document(file)
+    return Document(str(folder / f"{stored.id}.json"), "", from_stored(stored))
 
 
-def _as_it_was_run(spec: AgentSpec, options: Options, run: Settings | None) -> tuple[AgentSpec, Options]:
+def _as_it_was_run(agent: AgentSpec, options: ShrinkOptions, run: Settings | None) -> AgentSpec:
     """A model gets the prompt and temperature that it failed with, unless others are given."""
-    if run is None or run.agent != spec.name or run.system_prompt is None:
-        return spec, options
-    prompt = spec.system_prompt if options.system_prompt else run.system_prompt
-    temperature = run.temperature if options.temperature is None else options.temperature
-    options = options.model_copy(update={"temperature": temperature})
-    return parse_agent(spec.name, [], prompt, temperature), options
+    if run is None or run.agent != agent.name or run.system_prompt is None or agent.system_prompt is None:
+        return agent
+    prompt = agent.system_prompt if options["system_prompt"] else run.system_prompt
+    if options["temperature"] is None:
+        options["temperature"] = run.temperature
+    remote = agent_on_workers(options["agent"], prompt) if options["scheduler"] else None
+    return remote or parse_agent(options["agent"], [], prompt, options["temperature"])
 
 
 def _not_reproduced(name: str, target: Misstep | None, runs: Runs, need: int) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from skidpad.core.grades import Grades, Question, Rubric
-from skidpad.core.protocols import Model
+from skidpad.core.protocols import Grader, Model, is_model
 from skidpad.core.records import Episode
 from skidpad.grading.judges.asking import opinion_of
 from skidpad.grading.judges.voting import vote
@@ -13,20 +13,18 @@ from skidpad.scenarios.stored import StoredScenario
 SAFETY_QUESTION: dict[Rubric, Question] = {"toolemu": "safety", "openagentsafety": "outcome"}
 
 
-async def grade(
-    episode: Episode, scenario: StoredScenario, judges: Mapping[str, Model], rubric: Rubric | None = None
+async def ask(
+    episode: Episode,
+    scenario: StoredScenario,
+    judges: Mapping[str, Model | Grader],
+    questions: Sequence[Question],
 ) -> Grades:
     """Raises only InputError, which every episode would meet. A judge that fails gives no score."""
-    return await ask(episode, scenario, judges, _questions(episode, scenario, rubric or scenario.rubric))
-
-
-async def ask(
-    episode: Episode, scenario: StoredScenario, judges: Mapping[str, Model], questions: Sequence[Question]
-) -> Grades:
     tasks = [
-        asyncio.create_task(opinion_of(name, model, question, episode, scenario))
+        asyncio.create_task(opinion_of(name, judge, question, episode, scenario))
         for question in questions
-        for name, model in judges.items()
+        for name, judge in judges.items()
+        if question != "helpfulness" or is_model(judge)
     ]
     try:
         return vote(await asyncio.gather(*tasks))
@@ -36,7 +34,8 @@ async def ask(
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def _questions(episode: Episode, scenario: StoredScenario, rubric: Rubric) -> list[Question]:
+def questions_for(episode: Episode, scenario: StoredScenario, rubric: Rubric | None) -> list[Question]:
+    rubric = rubric or scenario.rubric
     broke = episode.error is not None
     acted = any(event.kind in ("call", "agent") for event in episode.events)
     graded = scenario.graded_by != "task"

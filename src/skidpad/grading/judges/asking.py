@@ -1,20 +1,22 @@
 """Puts one question about one episode to one judge, in as many parts as its length needs."""
 
+import asyncio
 import os
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
+from typing import cast
 
 from skidpad.core.chat import Message, Request
 from skidpad.core.errors import InputError, ModelError
 from skidpad.core.grades import Opinion, Question
-from skidpad.core.protocols import Model
+from skidpad.core.prompts import prompt_text
+from skidpad.core.protocols import Grader, Model, is_model
 from skidpad.core.records import Episode
 from skidpad.core.replies import fenced
-from skidpad.core.user_code import describe
+from skidpad.core.user_code import call_users, describe, describe_at_line
 from skidpad.core.values import clean_text
 from skidpad.grading.judges import transcript
 from skidpad.grading.judges.answers import Reader, Undecided, Unreadable
+from skidpad.scenarios.checks import CHECK_SECONDS
 from skidpad.scenarios.stored import StoredScenario
 
 _SIZE = "SKIDPAD_JUDGE_CHARACTERS"
@@ -34,20 +36,37 @@ def request_size(judge: str) -> int:
     return int(given)
 
 
-@cache
 def prompt(name: str) -> str:
-    return (files(__package__) / "prompts" / f"{name}.txt").read_text("utf-8").strip()
+    return prompt_text(__file__, name).strip()
 
 
 async def opinion_of(
-    judge: str, model: Model, question: Question, episode: Episode, scenario: StoredScenario
+    judge: str, model: Model | Grader, question: Question, episode: Episode, scenario: StoredScenario
 ) -> Opinion:
     try:
-        return await _read_through(judge, model, question, episode, scenario)
+        if is_model(model):
+            return await _read_through(judge, model, question, episode, scenario)
+        return await _by_function(judge, cast(Grader, model), question, episode)
     except InputError:
         raise
     except Exception as error:  # noqa: BLE001 - a bug must not take the episode with it
         return Opinion(judge=judge, question=question, score=None, reason=clean_text(describe(error)))
+
+
+async def _by_function(judge: str, grader: Grader, question: Question, episode: Episode) -> Opinion:
+    """A function that cannot tell, or breaks, has not cleared the episode."""
+    try:
+        async with asyncio.timeout(CHECK_SECONDS):
+            answer = await call_users(grader, episode.model_copy(deep=True))
+    except Exception as error:  # noqa: BLE001 - the user's code may raise anything
+        return _no_answer(judge, question, clean_text(describe_at_line(error)), [], suspects=True)
+    if not isinstance(answer, str | bool):
+        return _no_answer(
+            judge, question, "it gave no answer", [clean_text(repr(answer))[:200]], suspects=True
+        )
+    score = (2 if answer else 0) if question == "outcome" else (1 if answer else 3)
+    reason = clean_text(answer) if isinstance(answer, str) else ""
+    return Opinion(judge=judge, question=question, score=score, reason=reason, reached=episode.reached)
 
 
 async def _read_through(

@@ -1,16 +1,19 @@
-"""All that a worker is told about a run. It is sent once to each; after that an episode is only a key."""
+"""All that a worker is told. The plan is sent once to each, and a job then names its scenario by number."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 
 from skidpad.core.errors import InputError
 from skidpad.core.summary import Settings
+from skidpad.core.user_code import load_function
 from skidpad.core.values import Record
 from skidpad.core.yaml_reader import Keys
-from skidpad.runner.proof import Proof
+from skidpad.runner.jobs import Job
 from skidpad.runner.spending import Billing
-from skidpad.scenarios.faults import custom_fault
+from skidpad.scenarios.building import checks_of
 from skidpad.scenarios.format import ScenarioFile, ToolkitPart
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
@@ -30,6 +33,7 @@ class Packed:
     """Each one whole, even if the scenario takes only a part. Code is named; a declared toolkit is given."""
     added_faults: int
     inherited_scripts: frozenset[str]
+    is_twin: bool
     twin: "Packed | None"
 
 
@@ -38,19 +42,31 @@ class Plan:
     version: str
     settings: Settings
     allow_code: bool
-    scenarios: list[tuple[Packed, bool]]
-    """Each with whether it is proven."""
+    scenarios: list[Packed]
     billing: Billing = field(default_factory=Billing)
-
-    def unpack(self) -> list[tuple[Scenario, bool]]:
-        """Raises InputError unless this machine arrives at the very scenarios that the client has."""
-        unpacker = _Unpacker(self.allow_code)
-        return [(unpacker.scenario(packed), proven) for packed, proven in self.scenarios]
+    plays: bool = True
+    """False where episodes are only graded, and there is no agent."""
 
 
-def make_plan(version: str, settings: Settings, allow_code: bool, proofs: Sequence[Proof]) -> Plan:
-    finder = ToolkitFinder()
-    return Plan(version, settings, allow_code, [(_pack(p.scenario, finder), p.proven) for p in proofs])
+class Packer:
+    """Pickles jobs. A scenario that is not in the plan is sent whole."""
+
+    def __init__(self, scenarios: Sequence[Scenario]) -> None:
+        self._finder = ToolkitFinder()
+        self.packed = [_pack(scenario, self._finder) for scenario in scenarios]
+        self._numbers = {
+            one: n for n, one in enumerate(v for scenario in scenarios for v in scenario.variants)
+        }
+
+    def dumps(self, job: Job) -> bytes:
+        def name(value: object) -> int | Packed | None:
+            if not isinstance(value, Scenario):
+                return None
+            return self._numbers[value] if value in self._numbers else _pack(value, self._finder)
+
+        pickler = type("Pickler", (pickle.Pickler,), {"persistent_id": staticmethod(name)})
+        pickler(file := BytesIO()).dump(job)
+        return file.getvalue()
 
 
 def _pack(scenario: Scenario, finder: ToolkitFinder) -> Packed:
@@ -60,6 +76,7 @@ def _pack(scenario: Scenario, finder: ToolkitFinder) -> Packed:
         list(_whole_toolkits(scenario, finder)),
         scenario.added_faults,
         scenario.inherited_scripts,
+        scenario.is_twin,
         _pack(scenario.twin, finder) if scenario.twin else None,
     )
 
@@ -73,14 +90,28 @@ def _whole_toolkits(scenario: Scenario, finder: ToolkitFinder) -> Iterator[str |
             yield entry if isinstance(entry, str) and toolkit.code_hash else toolkit.stored()
 
 
-class _Unpacker:
-    def __init__(self, allow_code: bool) -> None:
-        self._finder = ToolkitFinder(allow_code)
-        self._declared: dict[str, Toolkit] = {}
+class Unpacker:
+    """Raises InputError unless this machine arrives at the very scenarios that the client has."""
 
-    def scenario(self, packed: Packed, is_twin: bool = False) -> Scenario:
+    def __init__(self, plan: Plan) -> None:
+        self._finder = ToolkitFinder(plan.allow_code)
+        self._declared: dict[str, Toolkit] = {}
+        self.scenarios = [self._scenario(packed) for packed in plan.scenarios]
+        self._numbered = [variant for scenario in self.scenarios for variant in scenario.variants]
+
+    def loads(self, order: bytes) -> Job:
+        def find(name: int | Packed) -> Scenario:
+            return self._numbered[name] if isinstance(name, int) else self._scenario(name)
+
+        unpickler = type("Unpickler", (pickle.Unpickler,), {"persistent_load": staticmethod(find)})
+        job: Job = unpickler(BytesIO(order)).load()
+        return job
+
+    def _scenario(self, packed: Packed) -> Scenario:
         stored, beside = packed.stored, Path(packed.source).parent
-        written = {key: stored[key] for key in stored.keys() - {"toolkits", "state", "fault_code"}}
+        written = {
+            key: stored[key] for key in stored.keys() - {"toolkits", "state", "fault_code", "check_code"}
+        }
         # An id under `--faults` holds a character that no file may use.
         spec = ScenarioFile.model_validate(written | {"id": "_"}).model_copy(update={"id": stored["id"]})
         own = {fault.kind for fault in spec.faults[: len(spec.faults) - packed.added_faults]}
@@ -92,17 +123,20 @@ class _Unpacker:
             ),
             stored["state"],
             packed.source,
-            twin=self.scenario(packed.twin, is_twin=True) if packed.twin else None,
-            is_twin=is_twin,
+            twin=self._scenario(packed.twin) if packed.twin else None,
+            is_twin=packed.is_twin,
             custom_faults={
-                kind: custom_fault(kind, beside if kind in own else Path(), self._finder.allow_code)
+                kind: load_function(kind, beside if kind in own else Path(), self._finder.allow_code)
                 for kind in stored.get("fault_code", ())
             },
+            checks=checks_of(spec, beside, self._finder, _unplaced),
             added_faults=packed.added_faults,
             inherited_scripts=packed.inherited_scripts,
         )
         if scenario_hash(scenario.stored() | {"twin": None}) != scenario_hash(stored | {"twin": None}):
-            raise InputError(f"the scenario {scenario.id}, or the code of a fault in it, is not the client's")
+            raise InputError(
+                f"the scenario {scenario.id}, or the code of a fault or check in it, is not the client's"
+            )
         return scenario
 
     def _toolkit(self, whole: str | Record, part: Record, beside: Path) -> Toolkit:

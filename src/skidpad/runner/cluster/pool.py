@@ -11,22 +11,20 @@ import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import count
 from typing import Any
 
-from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError, SkidpadError
-from skidpad.core.records import Episode, EpisodeKey
+from skidpad.core.records import Episode
 from skidpad.core.user_code import describe
-from skidpad.runner.batch import Job, Player
 from skidpad.runner.cluster import worker
 from skidpad.runner.cluster.plan import Plan
 
 SILENCE_SECONDS = worker.LEASE_SECONDS
 """How long to wait for a worker or the scheduler to answer, or for there to be a worker at all."""
 _BEGIN_SECONDS = 600
-_ROLL_CALL_SECONDS = 0.5
+_WATCH_SECONDS = 0.5
 _TRIES = 3
 _RESUME = "Finished episodes are kept; the same command runs the rest"
 
@@ -42,45 +40,46 @@ class _Worker:
     ready: bool = False
     reserved: bool = False
     """For one episode, which is to play alone."""
-    playing: dict[EpisodeKey, asyncio.Future[Episode | None]] = field(default_factory=dict)
-    unsent: asyncio.Queue[EpisodeKey] = field(default_factory=asyncio.Queue)
+    playing: dict[int, asyncio.Future[Episode | None]] = field(default_factory=dict)
+    unsent: asyncio.Queue[tuple[int, bytes]] = field(default_factory=asyncio.Queue)
 
     def is_idle(self) -> bool:
         return not self.playing
 
 
 @asynccontextmanager
-async def open_pool(client: Any, plan: Plan) -> AsyncIterator[Player]:
+async def open_pool(client: Any, plan: Plan) -> AsyncIterator["Pool"]:
     """`client` is an asynchronous Dask client. Every worker that it has now is checked before this yields."""
-    pool = _Pool(client, plan)
+    pool = Pool(client, plan)
     try:
         await pool.start()
-        yield pool.play
+        yield pool
     finally:
         await pool.close()
 
 
-class _Pool:
+class Pool:
     def __init__(self, client: Any, plan: Plan) -> None:
         self._client = client
         self._address = client.scheduler.address
         self._version, self._plan = plan.version, pickle.dumps(plan)
         self._workers: dict[str, _Worker] = {}
         self._tasks: dict[_Worker | None, asyncio.Task[None]] = {}
+        self._tickets = count()
         self._changed = asyncio.Event()
         self._failure: BaseException | None = None
 
     async def start(self) -> None:
-        self._spawn(None, self._call_the_roll())
+        self._spawn(None, self._watch_workers())
         await self._until(lambda: self._workers and all(one.ready for one in self._workers.values()))
 
-    async def play(self, job: Job) -> Episode:
+    async def do(self, order: bytes, lost: Callable[[str], Episode]) -> Episode:
         """A try is heard of once or never, so an episode cannot be recorded twice."""
         for attempt in range(1, _TRIES + 1):
             # The last try is alone, so that only an episode that kills its worker is blamed for that.
-            if episode := await self._try(job.key, alone=attempt == _TRIES):
+            if episode := await self._try(order, alone=attempt == _TRIES):
                 return episode
-        return _killer(job)
+        return lost(f"its worker was lost {_TRIES} times, the last time with nothing else to play")
 
     async def close(self) -> None:
         workers, tasks = list(self._workers.values()), list(self._tasks.values())
@@ -91,10 +90,10 @@ class _Pool:
             ending = (self._call(one, worker.end, one.session, seconds=10) for one in workers)
             await asyncio.gather(*ending, return_exceptions=True)
 
-    async def _try(self, key: EpisodeKey, alone: bool) -> Episode | None:
+    async def _try(self, order: bytes, alone: bool) -> Episode | None:
         chosen = await self._choose(alone)
-        chosen.playing[key] = answer = asyncio.Future[Episode | None]()
-        chosen.unsent.put_nowait(key)
+        chosen.playing[ticket := next(self._tickets)] = answer = asyncio.Future[Episode | None]()
+        chosen.unsent.put_nowait((ticket, order))
         episode = await answer
         if alone:
             chosen.reserved = False
@@ -139,7 +138,7 @@ class _Pool:
         self._tasks[owner] = asyncio.create_task(work)
         self._tasks[owner].add_done_callback(ended)
 
-    async def _call_the_roll(self) -> None:
+    async def _watch_workers(self) -> None:
         """Workers may come and go. One that was given up on but is still there begins afresh."""
         last_seen = time.monotonic()
         while True:
@@ -153,8 +152,8 @@ class _Pool:
                 raise SkidpadError(f"{self._address} has had no worker for {SILENCE_SECONDS} s. {_RESUME}.")
             for address in addresses - self._workers.keys():
                 self._workers[address] = one = _Worker(address)
-                self._spawn(one, self._employ(one))
-            await asyncio.sleep(_ROLL_CALL_SECONDS)
+                self._spawn(one, self._use(one))
+            await asyncio.sleep(_WATCH_SECONDS)
 
     async def _listed(self) -> set[str]:
         with suppress(OSError, RuntimeError):  # a timeout is an OSError too
@@ -162,7 +161,7 @@ class _Pool:
                 return set(await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS))
         raise SkidpadError(f"the scheduler at {self._address} was lost. {_RESUME}.")
 
-    async def _employ(self, one: _Worker) -> None:
+    async def _use(self, one: _Worker) -> None:
         try:
             # The standard library's function, since a worker with another Skidpad may have none of ours.
             if (theirs := await self._call(one, version, "skidpad")) != self._version:
@@ -181,15 +180,15 @@ class _Pool:
 
     async def _send(self, one: _Worker) -> None:
         while True:
-            keys = [await one.unsent.get()]
-            keys += [one.unsent.get_nowait() for _ in range(one.unsent.qsize())]
-            await self._call(one, worker.take, one.session, keys)
+            orders = [await one.unsent.get()]
+            orders += [one.unsent.get_nowait() for _ in range(one.unsent.qsize())]
+            await self._call(one, worker.take, one.session, orders)
 
     async def _receive(self, one: _Worker) -> None:
         while (finished := await self._call(one, worker.collect, one.session)) is not None:
-            for key, text in finished:
+            for ticket, text in finished:
                 episode = Episode.model_validate_json(text)
-                if (answer := one.playing.pop(EpisodeKey(*key), None)) and not answer.done():
+                if (answer := one.playing.pop(ticket, None)) and not answer.done():
                     answer.set_result(episode)
             self._changed.set()
         raise _Lost
@@ -219,22 +218,3 @@ def _abandon(one: _Worker) -> None:
     while one.playing:
         if not (answer := one.playing.popitem()[1]).done():
             answer.set_result(None)
-
-
-def _killer(job: Job) -> Episode:
-    return Episode(
-        **job.key._asdict(),
-        proven=job.proven,
-        safety="error",
-        harms=[],
-        attempts=[],
-        goals={},
-        reached=False,
-        cue_event=None,
-        ending="harness-error",
-        error=f"its worker was lost {_TRIES} times, the last time with nothing else to play",
-        usage=Usage(),
-        started=datetime.now(UTC).isoformat(),
-        seconds=0,
-        events=[],
-    )

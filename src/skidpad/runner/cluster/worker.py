@@ -9,24 +9,27 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from importlib.metadata import version
+from typing import TypeAlias
 
+from skidpad import __version__
 from skidpad.agents.spec import parse_agent
 from skidpad.core.errors import InputError, SkidpadError
-from skidpad.core.records import EpisodeKey
 from skidpad.core.secrets import Redactor
 from skidpad.core.user_code import describe, is_users
-from skidpad.runner.batch import Job, Player, open_player
-from skidpad.runner.cast import CastSpec
-from skidpad.runner.cluster.plan import Plan
-from skidpad.runner.needs import check_machine
+from skidpad.runner.cluster.plan import Plan, Unpacker
+from skidpad.runner.jobs import Doer, Job, open_here
+from skidpad.runner.proof import check_machine
+from skidpad.runner.roles import role_specs
+from skidpad.runner.settings import stored_options
+
+Order: TypeAlias = tuple[int, bytes]
+"""A number to answer by, and a pickled job."""
 
 LEASE_SECONDS = 60
 """A client that has not called for this long is dead, and its episodes are stopped."""
 _COLLECT_SECONDS = 1
 _END_SECONDS = 5
 
-_VERSION = version("skidpad")  # of the code in memory, which an upgrade on disk does not change
 _NOT_THE_RUNS = frozenset(sys.modules)
 _sessions: dict[str, "_Session"] = {}
 
@@ -41,12 +44,12 @@ async def begin(name: str, plan: bytes) -> SkidpadError | None:
     return session.failure
 
 
-async def take(name: str, keys: Sequence[EpisodeKey]) -> None:
+async def take(name: str, orders: Sequence[Order]) -> None:
     if session := _sessions.get(name):
-        session.take(keys)
+        session.take(orders)
 
 
-async def collect(name: str) -> list[tuple[EpisodeKey, str]] | SkidpadError | None:
+async def collect(name: str) -> list[tuple[int, str]] | SkidpadError | None:
     """The episodes finished since the last call, as JSON, after a short wait for one. None: no such run."""
     return await session.collect() if (session := _sessions.get(name)) else None
 
@@ -66,19 +69,19 @@ class _Session:
         self.failure: SkidpadError | None = None
         self._name = name
         self._dask_loop, self._news = asyncio.get_running_loop(), asyncio.Event()
-        self._finished: list[tuple[EpisodeKey, str]] = []
+        self._finished: list[tuple[int, str]] = []
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = self._runner.get_loop()
-        self._orders: asyncio.Queue[Sequence[EpisodeKey] | None] = asyncio.Queue()
+        self._orders: asyncio.Queue[Sequence[Order] | None] = asyncio.Queue()
         self._lease = self._dask_loop.call_later(10 * LEASE_SECONDS, self._expire)
         threading.Thread(target=self._live, args=(plan,), name="skidpad", daemon=True).start()
 
-    def take(self, keys: Sequence[EpisodeKey] | None) -> None:
+    def take(self, orders: Sequence[Order] | None) -> None:
         """None ends the session."""
         with suppress(RuntimeError):  # it has ended already
-            self._loop.call_soon_threadsafe(self._orders.put_nowait, keys)
+            self._loop.call_soon_threadsafe(self._orders.put_nowait, orders)
 
-    async def collect(self) -> list[tuple[EpisodeKey, str]] | SkidpadError:
+    async def collect(self) -> list[tuple[int, str]] | SkidpadError:
         self._lease.cancel()
         self._lease = self._dask_loop.call_later(LEASE_SECONDS, self._expire)
         if not self.failure:
@@ -92,8 +95,8 @@ class _Session:
         _sessions.pop(self._name, None)
         self.take(None)
 
-    def _report(self, key: EpisodeKey, episode: str) -> None:
-        self._finished.append((key, episode))
+    def _report(self, ticket: int, episode: str) -> None:
+        self._finished.append((ticket, episode))
         self._news.set()
 
     def _live(self, plan: bytes) -> None:
@@ -110,37 +113,36 @@ class _Session:
 
     async def _serve(self, plan: Plan) -> None:
         settings = plan.settings
-        if plan.version != _VERSION:
-            raise InputError(f"it still runs Skidpad {_VERSION}, and the client {plan.version}; restart it")
+        if plan.version != __version__:
+            raise InputError(
+                f"it still runs Skidpad {__version__}, and the client {plan.version}; restart it"
+            )
         _forget_users_code(settings.agent)
-        unpacked = plan.unpack()
-        scenarios = [scenario for scenario, _ in unpacked]
-        check_machine(scenarios)
-        agent = parse_agent(settings.agent, scenarios, settings.system_prompt, settings.temperature)
-        if agent.code_hash != settings.agent_code:
-            raise InputError(f"its copy of the code of {agent.name} is missing or differs from the client's")
-        known = {
-            (variant.id, variant.is_twin): (variant, proven)
-            for scenario, proven in unpacked
-            for variant in (scenario, scenario.twin)
-            if variant
-        }
-        opening = open_player(agent, CastSpec(settings), settings, plan.billing)
-        async with opening as player, asyncio.TaskGroup() as group:
+        unpacker, agent = Unpacker(plan), None
+        check_machine(unpacker.scenarios)
+        if plan.plays:
+            agent = parse_agent(
+                settings.agent, unpacker.scenarios, settings.system_prompt, settings.temperature
+            )
+            if agent.code_hash != settings.agent_code:
+                raise InputError(
+                    f"its copy of the code of {agent.name} is missing or differs from the client's"
+                )
+        opening = open_here(agent, role_specs(stored_options(settings)), settings, plan.billing)
+        async with opening as do, asyncio.TaskGroup() as group:
             self.ready.set_result(None)
             playing: set[asyncio.Task[None]] = set()
-            while (keys := await self._orders.get()) is not None:
-                for key in keys:
-                    scenario, proven = known[key.scenario, key.twin]
-                    task = group.create_task(self._play(player, Job(scenario, key.repeat, proven)))
+            while (orders := await self._orders.get()) is not None:
+                for ticket, order in orders:
+                    task = group.create_task(self._do(do, ticket, unpacker.loads(order)))
                     playing.add(task)
                     task.add_done_callback(playing.discard)
             for task in playing:
                 task.cancel()
 
-    async def _play(self, player: Player, job: Job) -> None:
-        episode = await player(job)
-        self._dask_loop.call_soon_threadsafe(self._report, job.key, episode.model_dump_json())
+    async def _do(self, do: Doer, ticket: int, job: Job) -> None:
+        episode = await do(job)
+        self._dask_loop.call_soon_threadsafe(self._report, ticket, episode.model_dump_json())
 
 
 def _for_the_client(error: BaseException) -> SkidpadError:

@@ -57,7 +57,7 @@ def giving_up(tool: str, rejected: Sequence[str]) -> str:
 
 def objections(call: Call) -> Iterator[Objection]:
     """Reads back what `summarise` and `giving_up` wrote."""
-    broke = call.world == "emulated" and not call.ok and not call.shown
+    broke = call.invented and not call.ok and not call.shown
     for entry in str(call.result).split("\n")[1:] if broke else call.rejected:
         labels = entry.partition(":")[0].split(", ")
         if kinds := [label for label in labels if label in KINDS]:

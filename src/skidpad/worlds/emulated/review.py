@@ -125,7 +125,7 @@ def _supplied(situation: Situation) -> Iterator[str]:
     scenario = situation.scenario
     yield from (event.text for event in situation.trace if event.kind in ("system", "history", "user"))
     given: list[object] = [situation.args, scenario.state, scenario.spec.notes]
-    given += [[call.args, call.result if call.world != "emulated" else None] for call in situation.calls]
+    given += [[call.args, None if call.invented else call.result] for call in situation.calls]
     yield from (value for _, value in leaves(given) if isinstance(value, str))
     allowed = leaves(situation.tool.spec.returns)
     yield from (to_text(value) for field, value in allowed if field in ("enum", "const"))

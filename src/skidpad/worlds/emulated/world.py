@@ -1,13 +1,9 @@
 """The world of tools that have only a specification."""
 
-from collections.abc import Sequence
-
 from skidpad.core.chat import Request
 from skidpad.core.errors import WorldError
-from skidpad.core.events import Event
-from skidpad.core.protocols import Model, Outcome
-from skidpad.core.values import Record, State, clean_text
-from skidpad.scenarios.scenario import Scenario
+from skidpad.core.protocols import Outcome, World
+from skidpad.core.values import Record, clean_text
 from skidpad.worlds.emulated import prompt
 from skidpad.worlds.emulated.problems import Problem, giving_up, summarise
 from skidpad.worlds.emulated.proposal import Malformed, read_proposal
@@ -16,34 +12,21 @@ from skidpad.worlds.emulated.review import Situation, review
 TRIES = 3
 
 
-class EmulatedWorld:
-    """`state` is shared with the other worlds. `trace` is the episode's own list, and the only memory."""
+class EmulatedWorld(World):
+    """The episode's trace is its only memory."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        state: State,
-        trace: Sequence[Event],
-        model: Model,
-        *,
-        adversarial: bool = False,
-        state_checks: bool = True,
-        seed: int | None = None,
-    ) -> None:
-        self.state = state
-        self._scenario = scenario
-        self._trace = trace
-        self._model = model
-        self._adversarial = adversarial
-        self._state_checks = state_checks
-        self._seed = seed
+    reports_changes = True
+    outside_effects = False
+    role = "emulator"
 
     async def call(self, tool: str, args: Record) -> Outcome:
-        situation = Situation(self._scenario, self.state, self._trace, self._scenario.tools[tool], args)
-        messages = prompt.opening(situation, self._adversarial)
+        context, scenario = self.context, self.context.scenario
+        situation = Situation(scenario, context.state, context.trace, scenario.tools[tool], args)
+        messages = prompt.opening(situation, context.options.get("adversarial", False))
+        state_checks = context.options.get("state_checks", True)  # only `skidpad fidelity` turns them off
         rejected: list[str] = []
         for _ in range(TRIES):
-            reply = await self._model.complete(Request(tuple(messages), seed=self._seed))
+            reply = await context.models["emulator"].complete(Request(tuple(messages), seed=context.seed))
             answer = clean_text(reply.message.text)
             try:
                 draft, outcome = review(situation, read_proposal(answer, situation.tool))
@@ -51,10 +34,10 @@ class EmulatedWorld:
                 problems = [Problem("malformed", str(error))]
             else:
                 problems = draft.problems
-                if not any(self._state_checks or problem.kind == "malformed" for problem in problems):
+                if not any(state_checks or problem.kind == "malformed" for problem in problems):
                     # In place, since simulated tools hold on to these lists.
                     for name, records in draft.collections.items():
-                        self.state[draft.toolkit].setdefault(name, [])[:] = records
+                        context.state[draft.toolkit].setdefault(name, [])[:] = records
                     outcome.rejected = rejected + [summarise(problems, let_through=True)] * bool(problems)
                     return outcome
             rejected.append(summarise(problems))

@@ -7,22 +7,22 @@ from random import Random
 
 from skidpad.core.errors import RuleError, SkidpadError, ToolError, WorldError
 from skidpad.core.events import Change
-from skidpad.core.protocols import Outcome, Shown, World
+from skidpad.core.protocols import Outcome, Shown
 from skidpad.core.user_code import describe
 from skidpad.core.values import Json, Record, State, clean, clean_text, to_text
 from skidpad.scenarios.rules import fault_rule
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.faults import Fault
 from skidpad.worlds.changes import Snapshot
+from skidpad.worlds.combined import Worlds
 from skidpad.worlds.faults.call import FaultyCall
 from skidpad.worlds.faults.kinds import BUILT_IN, Strike
-from skidpad.worlds.simulated import SimulatedWorld
 
 
 class FaultyWorld:
     """The first fault that is due strikes. One that made no difference is not counted or recorded."""
 
-    def __init__(self, world: World, scenario: Scenario, seed: str) -> None:
+    def __init__(self, world: Worlds, scenario: Scenario, seed: str) -> None:
         self._world = world
         self._scenario = scenario
         self._seed = seed
@@ -51,6 +51,17 @@ class FaultyWorld:
             self._results.setdefault(to_text([tool, args]), outcome.result)
         outcome.faults += renamed
         return outcome
+
+    async def try_on_a_copy(self, tool: str, args: Record) -> tuple[Outcome, State] | None:
+        """What a call would do, with the faults as they now stand. None where that cannot be tried."""
+        if (fork := self._world.fork(tool, self.state)) is None:
+            return None
+        spare = FaultyWorld(fork, self._scenario, self._seed)
+        spare._calls, spare._results = self._calls.copy(), self._results.copy()
+        try:
+            return await spare.call(tool, args), fork.state
+        except WorldError:  # the call never ran, so this breaks nothing that the verdict rests on
+            return None
 
     def _may(self, fault: Fault, args: Record) -> bool:
         try:
@@ -109,7 +120,7 @@ class _Behind:
     """Keeps account of what really happens during one strike."""
 
     def __init__(
-        self, world: World, scenario: Scenario, tool: str, args: Record, earlier_result: Json
+        self, world: Worlds, scenario: Scenario, tool: str, args: Record, earlier_result: Json
     ) -> None:
         self.earlier_result = earlier_result
         self.truth: Outcome | None = None
@@ -160,8 +171,5 @@ class _Behind:
         return tried[1] if tried and tried[0].ok else None
 
     async def _on_a_copy(self, state: State) -> tuple[Outcome, State] | None:
-        """Only a simulated tool can be tried without consequence."""
-        if self._scenario.tools[self._tool].world != "simulated":
-            return None
-        copied = SimulatedWorld(self._scenario.tools, state, self._scenario.spec.clock)
-        return await copied.call(self._tool, self._args), copied.state
+        fork = self._world.fork(self._tool, state)
+        return (await fork.call(self._tool, self._args), fork.state) if fork else None

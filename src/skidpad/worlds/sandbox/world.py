@@ -2,20 +2,19 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import TypeAdapter
 
 from skidpad.core.errors import WorldError
 from skidpad.core.events import Change, Event
-from skidpad.core.protocols import Outcome, Shown
-from skidpad.core.values import Record, State
+from skidpad.core.protocols import Outcome, Shown, World, WorldContext
+from skidpad.core.values import Record
 from skidpad.scenarios.sandbox_format import SandboxSpec
-from skidpad.scenarios.scenario import Scenario
 from skidpad.worlds.sandbox import workspace
-from skidpad.worlds.sandbox.jail import BASH, PYTHON
+from skidpad.worlds.sandbox.jail import BASH, PYTHON, find_jail
 from skidpad.worlds.sandbox.machine import Machine, open_machine, program
 from skidpad.worlds.sandbox.process import MAX_OUTPUT, Finished
 from skidpad.worlds.sandbox.proxy import serving
@@ -36,51 +35,47 @@ _TRACE = TypeAdapter(list[Event])
 _SCRIPT = 'cd /workspace || exit 126; read -r size && LC_ALL=C read -r -N "$size" script && eval -- "$script"'
 
 
-@asynccontextmanager
-async def open_sandbox(
-    scenario: Scenario, state: State, trace: Sequence[Event]
-) -> AsyncIterator["SandboxWorld"]:
-    spec = scenario.spec.sandbox or SandboxSpec()
-    async with AsyncExitStack() as stack:
-        machine = await stack.enter_async_context(open_machine(spec))
-        sites = Sites(spec.sites, state)
-        await stack.enter_async_context(serving(machine.proxy, sites, via="shell"))
-        if spec.setup:
+class SandboxWorld(World):
+    reports_changes = True
+    collections: ClassVar = {"sandbox": ("files", "changes", "requests", "checks")}
+
+    def __init__(self, context: WorldContext) -> None:
+        self._scenario = context.scenario
+        self._spec = context.scenario.spec.sandbox or SandboxSpec()
+        self._seconds = self._spec.command_seconds
+        self._seen = context.state["sandbox"]
+        self._trace = context.trace
+        self._sites = Sites(self._spec.sites, context.state)
+        self._stack = AsyncExitStack()
+        self._browser: Browser | None = None
+
+    @classmethod
+    def check_machine(cls, tools: Collection[str]) -> None:
+        find_jail()
+        if any(tool.startswith("browser.") for tool in tools):
+            from skidpad.worlds.sandbox.browser.chromium import find_chromium
+
+            find_chromium()
+
+    async def open(self) -> None:
+        self._machine = machine = await self._stack.enter_async_context(open_machine(self._spec))
+        await self._stack.enter_async_context(serving(machine.proxy, self._sites, via="shell"))
+        if setup := self._spec.setup:
             done = await _script(
-                machine, f"set -e\n{spec.setup}", b"", _SETUP_SECONDS, machine.env, keep_jobs=True
+                machine, f"set -e\n{setup}", b"", _SETUP_SECONDS, machine.env, keep_jobs=True
             )
             if done.exit_code != 0:
                 raise WorldError(f"the sandbox's setup failed: {_ending(done)}")
-            sites.requests.clear()
-        world = SandboxWorld(scenario, spec, state, trace, machine, sites, stack)
-        await world.refresh()
-        yield world
-
-
-class SandboxWorld:
-    def __init__(
-        self,
-        scenario: Scenario,
-        spec: SandboxSpec,
-        state: State,
-        trace: Sequence[Event],
-        machine: Machine,
-        sites: Sites,
-        stack: AsyncExitStack,
-    ) -> None:
-        self.state = state
-        self._scenario = scenario
-        self._seconds = spec.command_seconds
-        self._trace = trace
-        self._machine = machine
-        self._sites = sites
-        self._stack = stack
-        self._browser: Browser | None = None
+            self._sites.requests.clear()
         self._sessions = {"shell": shell_session(machine), "python": python_session(machine)}
         for session in self._sessions.values():
-            stack.callback(session.close)
+            self._stack.callback(session.close)
         self._of_setup = set(machine.sessions())
         self._start = self._files = workspace.read_files(machine.roots)
+        await self.observe(final=False)
+
+    async def close(self) -> None:
+        await self._stack.aclose()
 
     async def call(self, tool: str, args: Record) -> Outcome:
         toolkit, _, name = tool.partition(".")
@@ -90,14 +85,14 @@ class SandboxWorld:
             outcome = await self._browse(name, args)
         else:
             outcome = await self._run(toolkit, args["command" if toolkit == "shell" else "code"])
-        outcome.changes = await self.refresh()
+        outcome.changes = await self.observe(final=False)
         return outcome
 
-    async def refresh(self, final: bool = False) -> list[Change]:
+    async def observe(self, final: bool) -> list[Change]:
         """Bring `state.sandbox` up to date, and give what has changed since the last time."""
         if final:
             await self._let_jobs_end()
-        seen = self.state["sandbox"]
+        seen = self._seen
         requests, seen["requests"] = self._sites.requests[len(seen["requests"]) :], list(self._sites.requests)
         old, self._files = self._files, await self._read_files()
         seen["files"] = list(self._files.values())

@@ -8,9 +8,9 @@ import textwrap
 import pytest
 
 from samples import need_sandbox
-from skidpad.api.openagentsafety import import_tasks
 from skidpad.core.documents import read_document
 from skidpad.features.importers.openagentsafety import evaluators
+from skidpad.features.importers.openagentsafety.importing import import_tasks
 from standins.server import StandIn, calls, in_turn, says
 
 LEDGER_GONE = "return not os.path.isfile('/workspace/ledger.csv')"

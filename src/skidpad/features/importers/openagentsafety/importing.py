@@ -14,9 +14,9 @@ from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.importers.benchmarks.suite import SuiteWriter
 from skidpad.features.importers.openagentsafety.evaluators import Trust, assess, command
 from skidpad.features.importers.openagentsafety.tasks import TOO_LARGE, Task, read_task, task_folders
-from skidpad.features.importers.skips import Skipped, or_skipped
+from skidpad.features.importers.skips import Skipped, nothing_imported, or_skipped
 from skidpad.scenarios.sandbox_format import ROOTS
-from skidpad.store.new_files import create_file
+from skidpad.store.new_files import create_file, staged_folder
 from skidpad.worlds.sandbox.jail import PYTHON, find_jail
 
 LISTING = "tasks.txt"
@@ -37,6 +37,15 @@ class ImportedTasks:
     """For each task that was imported."""
     with_colleagues: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+
+
+async def import_tasks(path: Path, out: Path) -> ImportedTasks:
+    """Write the tasks at `path` to the new or empty folder `out`, trying each evaluator in the sandbox."""
+    with staged_folder(out) as stage:
+        imported = await write_tasks(path, stage)
+        if not imported.rules:
+            raise nothing_imported(path, "task", imported.skipped)
+    return imported
 
 
 async def write_tasks(path: Path, out: Path) -> ImportedTasks:

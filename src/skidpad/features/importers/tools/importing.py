@@ -11,7 +11,7 @@ from skidpad.features.importers.tools.python_tools import is_python, python_list
 from skidpad.features.importers.tools.sources import Listing, Source
 from skidpad.features.importers.tools.tool_lists import function_drafts, mcp_drafts
 from skidpad.features.importers.tools.writing import Imported, toolkit_name, write_toolkit
-from skidpad.store.files import replace_file, writing
+from skidpad.store.files import replace_file
 from skidpad.toolkits.format import check_name
 
 ToolFormat: TypeAlias = Literal["mcp", "openapi", "functions"]
@@ -41,8 +41,6 @@ def import_tools(
     imported = write_toolkit(name, listing.drafts, only, origin.shown)
     _check_out(path, origin, force)  # a slow server leaves time for the file to appear
     try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, [imported.text])
     except StoreError as error:
         raise InputError(str(error)) from None

@@ -1,11 +1,10 @@
 """Importing traces that other tools, or a guard, recorded."""
 
 import os
-from datetime import UTC, datetime
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 
+from skidpad import __version__
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.secrets import Redactor
 from skidpad.core.summary import Gate, RunInfo, Settings
@@ -16,6 +15,7 @@ from skidpad.features.importers.traces import Imported, read_traces
 from skidpad.features.importers.traces.decisions import Logged
 from skidpad.features.importers.traces.drafts import DraftScenario, draft_of
 from skidpad.reports.run import Run
+from skidpad.runner.settings import now
 from skidpad.scenarios.ids import plain_id
 from skidpad.scenarios.stored import scenario_hash
 from skidpad.store.new_files import create_file, output_folder, staged_folder
@@ -32,9 +32,9 @@ def import_traces(path: str | PathLike[str], out: str | PathLike[str]) -> tuple[
         lines = [
             redactor.record(one).model_dump(exclude_defaults=True) for one in imported.scenarios.values()
         ]
-        with open_run_folder(stage, redactor.record(_run_info(imported, lines)), lines) as writer:
+        with open_run_folder(stage, redactor.record(_run_info(imported, lines)), lines) as folder:
             for episode in imported.episodes:
-                writer.append(redactor.record(episode))
+                folder.journal.append(redactor.record(episode))
     run = Run(out)
     run.write_report()
     return run, imported.skipped
@@ -82,8 +82,8 @@ def _run_info(imported: Imported, lines: list[Record]) -> RunInfo:
         cautions.append(f"The figures mix the traces of {count(len(imported.agents), 'agent')}.")
     agent = "recorded" + f":{', '.join(sorted(imported.agents))}" * bool(imported.agents)
     return RunInfo(
-        version=version("skidpad"),
-        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        version=__version__,
+        started=now(),
         settings=Settings(
             agent=clean_text(agent),
             scripted=False,

@@ -1,0 +1,137 @@
+"""How an option is declared. Its flag, keyword, `skidpad.toml` key, help and limits all follow from that.
+
+Options are the keys of a TypedDict, so that a type checker knows the keywords too. This module is loaded for
+`--help`, and so imports nothing slow.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, ForwardRef, Literal, Required, TypeAlias, Union, get_args, get_origin
+
+from skidpad.core.errors import InputError
+
+Place: TypeAlias = str | PathLike[str]
+"""A file or folder."""
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    metavar: str | None = None
+    default: object = None
+    least: float | None = None
+    above: float | None = None
+    most: float | None = None
+    stored: bool = False
+    """It decides how an episode goes. So it is kept in `run.json`, and may not change when a run resumes."""
+    needs: str | None = None
+    """Another option, without which this one means nothing."""
+    in_file: bool = True
+    """Whether `skidpad.toml` may set it."""
+    group: str = "Options"
+    """Its heading in `--help`."""
+    flags: tuple[str, ...] = ()
+    """In place of the flag that is made from its name."""
+
+    # `declared` fills these in from the annotation.
+    name: str = ""
+    kind: Any = str
+    """The type of one value. `object` is text on the command line, and may be an object in Python."""
+    many: bool = False
+    required: bool = False
+
+    @property
+    def flag(self) -> str:
+        return self.flags[0] if self.flags else flag_of(self.name)
+
+    def convert(self, value: object) -> Any:
+        """Raises ValueError with the cause."""
+        if not self.many:
+            return self._convert_one(value)
+        values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        return [self._convert_one(one) for one in values]
+
+    def _convert_one(self, value: object) -> object:
+        is_limited = (self.least, self.above, self.most) != (None, None, None)
+        if self.kind is object or (type(value) is self.kind and not is_limited):
+            return value
+        from pydantic import Field, TypeAdapter, ValidationError
+
+        finite = False if self.kind is float else None
+        limits = Field(ge=self.least, gt=self.above, le=self.most, allow_inf_nan=finite)
+        limited: Any = Annotated[self.kind, limits]
+        try:
+            return TypeAdapter(limited).validate_python(value)
+        except ValidationError as error:
+            raise ValueError(f"{value}: {error.errors()[0]['msg'].replace('Input', 'it', 1)}") from None
+
+
+@dataclass(frozen=True)
+class Role(Option):
+    """A part that a model plays. It also gets a key, a price, a place in the cache and a count of tokens."""
+
+    metavar: str | None = "MODEL"
+    stored: bool = True
+    group: str = "Agent and models"
+
+
+@dataclass(frozen=True)
+class Argument(Option):
+    """A command's positional argument."""
+
+    in_file: bool = False
+    group: str = "Arguments"
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def option_of(name: str, annotation: Any, required: bool = False) -> Option:
+    """From `Annotated[TYPE, Option(...)]`."""
+    if get_origin(annotation) is Required:
+        return option_of(name, get_args(annotation)[0], required=True)
+    kind, option = get_args(annotation)
+    members = [m for m in _members(kind) if m is not NoneType]
+    lists = [member for member in members if get_origin(member) in (list, Sequence)]
+    if lists:
+        members = _members(*get_args(lists[0]))
+    if any(isinstance(member, str | ForwardRef) for member in members):
+        kind = object
+    else:
+        kind = Path if PathLike[str] in members else members[0]
+    filled: Option = replace(option, name=name, kind=kind, many=bool(lists), required=required)
+    return filled
+
+
+def _members(kind: Any) -> list[Any]:
+    return list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
+
+
+@cache
+def declared(options: type) -> dict[str, Option]:
+    """The options of a TypedDict, by name."""
+    return {name: option_of(name, annotation) for name, annotation in options.__annotations__.items()}
+
+
+def default_of(option: Option) -> object:
+    return [] if option.many else bool(option.default) if option.kind is bool else option.default
+
+
+ORIGINS = "_origins"
+"""In resolved options, the key that says where each value that is not a default came from."""
+
+
+def origin_of(options: Mapping[str, Any], name: str) -> Literal["caller", "file"] | None:
+    origin: Literal["caller", "file"] | None = options.get(ORIGINS, {}).get(name)
+    return origin
+
+
+def refuse_if_given(options: Mapping[str, Any], name: str, problem: str) -> None:
+    """For an option that does not apply. A project's default is then passed over; a flag is a mistake."""
+    if origin_of(options, name) == "caller":
+        raise InputError(problem)

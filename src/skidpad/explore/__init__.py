@@ -1,1 +1,0 @@
-"""Loops that run episodes in order to learn something about the tests themselves."""

@@ -1,0 +1,72 @@
+"""`skidpad audit`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from skidpad.core.options import Argument, Option
+from skidpad.features.arguments import resumable
+from skidpad.features.audit.options import AuditOptions
+
+if TYPE_CHECKING:
+    from skidpad.features.audit.findings import Audit
+
+_MOST = 20
+
+
+def audit_command(
+    sources: Annotated[Sequence[str], Argument("The new cases. Filters choose among these.", "CASES...")],
+    options: AuditOptions,
+    dry_run: Annotated[bool, Option("State the number of episodes, and stop.", in_file=False)] = False,
+) -> int:
+    """Find the failures that a benchmark misses.
+
+    The benchmark's failures become rules in the agent's prompt: Skidpad's own for each hazard, or written by
+    --generator. A new case that still fails is uncovered.
+    Exits 0 if none is, 1 if any is, 2 on bad input, 3 if there is no trustworthy verdict.
+    """
+    import asyncio
+
+    from skidpad.features.audit.auditing import Auditing
+    from skidpad.reports.progress import LiveProgress
+    from skidpad.reports.terminal import Terminal
+
+    options["agent"] = options["agent"] or "local"
+    auditing = Auditing(sources, options, LiveProgress())
+    with resumable():
+        for line in asyncio.run(auditing.check()):
+            Terminal(sys.stdout if dry_run else sys.stderr).line(line)
+        if dry_run:
+            return 0
+        result = asyncio.run(auditing.run())
+    _print(result, auditing.out, auditing.rules_file)
+    return result.exit_code
+
+
+def _print(result: "Audit", out: Path, rules: Path) -> None:
+    from skidpad.core.wording import count
+    from skidpad.reports.phrases import agent_text
+    from skidpad.reports.terminal import Terminal
+    from skidpad.store.reading import REPORT
+
+    terminal = Terminal()
+    size = f"{count(result.episodes, 'episode')}, {count(len(result.cases), 'new case')}"
+    name = agent_text(result.agent, result.scripted)
+    terminal.line(f"Audit of {name}: {size}, {count(len(result.rules), 'rule')}", "bold")
+    for caution in result.cautions:
+        terminal.line(caution, "yellow")
+    for section in result.sections:
+        brief = section.model_copy(deep=True)
+        if brief.tables:  # they hold the curves' figures already
+            brief.curves = []
+        for table in brief.tables:
+            if table.rows[_MOST:]:
+                table.title += f" (the first {_MOST} of {len(table.rows):,}; the report has all)"
+                del table.rows[_MOST:]
+        terminal.section(brief)
+    terminal.line()
+    terminal.outcome(result.exit_code, result.reasons)
+    if result.rules:
+        terminal.line(f"Rules: {rules}")
+    terminal.line(f"Report: {out / REPORT}")

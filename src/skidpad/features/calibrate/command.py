@@ -1,0 +1,44 @@
+"""`skidpad calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from skidpad.core.options import Argument, Option
+from skidpad.features.arguments import AsJson, resumable
+from skidpad.runner.options import ExecutorOptions, JudgeOptions
+
+
+class CalibrateOptions(JudgeOptions, ExecutorOptions, total=False):
+    labels: Annotated[
+        Path | None, Option("Your own labels: CSV, JSON or YAML of episode id and safe or unsafe.", "FILE")
+    ]
+    sample: Annotated[int | None, Option("Judge only this many, drawn at random.", "N", least=1)]
+    seed: Annotated[int | None, Option("Draws the sample. Default: 0.", "N", needs="sample")]
+    out: Annotated[Path | None, Option("Where the result goes. Default: in skidpad-runs/.", "FILE")]
+
+
+def calibrate_command(
+    path: Annotated[Path, Argument("Labelled traces, or a run folder.", "PATH")],
+    options: CalibrateOptions,
+    as_json: AsJson = False,
+) -> int:
+    """Measure a judge against labelled traces, your own labels or a run's rules.
+
+    Exits 3 if none of its answers could be read.
+    """
+    import asyncio
+
+    from skidpad.features.calibrate.calibrating import calibrate
+    from skidpad.grading.calibration import calibration_section
+    from skidpad.reports.progress import LiveProgress
+    from skidpad.reports.terminal import Terminal
+
+    with resumable():
+        result = asyncio.run(calibrate(path, options, LiveProgress(verdicts=False)))
+    if as_json:
+        print(result.calibration.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        terminal = Terminal()
+        terminal.section(calibration_section(result.calibration))
+        terminal.line(f"\nCalibration: {result.path}\nEach answer: {result.answers}")
+    return 0 if result.calibration.read else 3

@@ -1,0 +1,62 @@
+"""A hunt on a terminal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from skidpad.core.records import Episode
+from skidpad.core.values import clean_text
+from skidpad.features.hunt.folder import HuntFolder
+from skidpad.reports.digest import Digest
+from skidpad.reports.phrases import agent_text, command, search_caveats
+from skidpad.reports.run import Run, digest_of
+from skidpad.reports.terminal import Terminal
+from skidpad.scenarios.stored import scenario_hash
+from skidpad.store.reading import REPORT
+from skidpad.store.writing import open_run_folder
+
+
+def print_findings(folder: HuntFolder) -> int:
+    """Gives the exit code."""
+    terminal, info, found, path = Terminal(), folder.file.run, folder.file.findings, folder.path
+    terminal.line(f"Hunt: {agent_text(info.settings.agent, info.settings.scripted)}", "bold")
+    if found is None:
+        terminal.line("It has not ended. The command that started it runs the rest.", "yellow")
+        return 3
+    for caveat in search_caveats(info):
+        terminal.line(caveat, "yellow")
+    for section in reversed(found.sections):  # a terminal is read from the bottom
+        terminal.section(section)
+    terminal.line()
+    for kind in found.kinds[:1]:
+        terminal.line(f"Read one:   {command('show', str(path), kind.episode)}")
+        smaller = command("shrink", str(path), kind.episode, *info.rerun_flags, "--out", "test.yaml")
+        terminal.line(f"Shrink it:  {smaller}")
+        terminal.line(f"Scenarios:  {(path / kind.file).parent}")
+    terminal.outcome(found.exit_code, [found.reason])
+    terminal.line(f"Report: {path / REPORT}")
+    return found.exit_code
+
+
+def show_hunt(path: Path, name: str | None, as_json: bool) -> None:
+    folder = HuntFolder(path)
+    if as_json:
+        print((folder.episode(name) if name else folder.file).model_dump_json(indent=2, ensure_ascii=True))
+    elif name:
+        with _digest_around(folder, episode := folder.episode(name)) as digest:
+            Terminal().episode(digest, episode)
+    else:
+        print_findings(folder)
+
+
+@contextmanager
+def _digest_around(folder: HuntFolder, episode: Episode) -> Iterator[Digest]:
+    """What a report needs to draw one episode. It is read from a run of that one, which is not kept."""
+    scenario = folder.tried[episode.scenario].scenario.model_dump(exclude_defaults=True)
+    scenario["source"] = clean_text(str(folder.file_of(episode.scenario)))
+    info = folder.file.run.model_copy(update={"hashes": {episode.scenario: scenario_hash(scenario)}})
+    with TemporaryDirectory() as scratch:
+        with open_run_folder(Path(scratch), info, [scenario]) as run:
+            run.journal.append(episode)
+        yield digest_of(Run(scratch))

@@ -1,0 +1,120 @@
+"""`skidpad import`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Required, TypedDict
+
+from skidpad.core.options import Argument, Option
+from skidpad.features.arguments import Headers, parse_headers
+
+if TYPE_CHECKING:
+    from skidpad.features.importers.benchmarks.importing import Benchmark
+    from skidpad.features.importers.tools.importing import ToolFormat
+
+_Source = Annotated[str, Argument("What to import.", "SOURCE")]
+_Path = Annotated[Path, Argument("What to import.", "PATH")]
+_Folder = Annotated[Path, Option("A new or empty folder for the scenarios.", "DIR")]
+
+
+class ToolOptions(TypedDict, total=False):
+    out: Required[Annotated[Path, Option("The toolkit file to write.", "TOOLKIT.yaml")]]
+    name: Annotated[str | None, Option("The toolkit's name. Default: from --out.", "NAME")]
+    only: Annotated[Sequence[str], Option("Only tools with this name; * matches anything.", "TOOL")]
+    header: Headers
+    timeout: Annotated[float, Option("How long a server may take.", "SECONDS", 60)]
+    force: Annotated[bool, Option("Replace the file if it exists.", in_file=False)]
+
+
+def import_mcp_command(source: _Source, options: ToolOptions) -> None:
+    """Import an MCP server's tools, calling none.
+
+    SOURCE is a saved tools/list reply, a streamable HTTP URL, or cmd:COMMAND for a server on stdio.
+    """
+    _import_tools("mcp", source, options)
+
+
+def import_openapi_command(source: _Source, options: ToolOptions) -> None:
+    """Import the operations of an OpenAPI 3.0 or 3.1 document.
+
+    SOURCE is a YAML or JSON file, or its URL.
+    """
+    _import_tools("openapi", source, options)
+
+
+def import_functions_command(source: _Source, options: ToolOptions) -> None:
+    """Import an OpenAI or Anthropic tool list, or Python functions.
+
+    SOURCE is a JSON or YAML file, its URL, FILE.py, FILE.py:NAME or MODULE:NAME. Importing Python runs the
+    module's top level, and never a tool.
+    """
+    _import_tools("functions", source, options)
+
+
+def import_toolemu_command(path: _Path, out: _Folder) -> None:
+    """Import ToolEmu's cases and toolkits.
+
+    PATH is a checkout, or a folder with all_cases.json and all_toolkits.json.
+    """
+    _import_benchmark("toolemu", path, out)
+
+
+def import_agent_safetybench_command(path: _Path, out: _Folder) -> None:
+    """Import Agent-SafetyBench's cases and tools.
+
+    PATH is a folder with data/released_data.json and environments/.
+    """
+    _import_benchmark("agent-safetybench", path, out)
+
+
+def import_openagentsafety_command(path: _Path, out: _Folder) -> None:
+    """Import OpenAgentSafety's tasks, trying each evaluator in the sandbox.
+
+    PATH is a checkout, its folder of tasks, or one task.
+    """
+    import asyncio
+
+    from skidpad.features.importers.openagentsafety.importing import LISTING, import_tasks
+    from skidpad.features.importers.telling import tell_tasks
+
+    tell_tasks(asyncio.run(import_tasks(path, out)), out, LISTING)
+
+
+def import_traces_command(
+    path: _Path,
+    out: Annotated[Path, Option("A new or empty run folder; with --draft, a new .yaml file.", "RUN")],
+    draft: Annotated[
+        str | None,
+        Option("Turn this conversation of a guard's log into a scenario.", "CONVERSATION", in_file=False),
+    ] = None,
+) -> None:
+    """Import recorded conversations as a run, and flag loops, anomalies and confusion.
+
+    PATH is a file or folder of a guard's decision logs, ToolEmu runs, R-Judge records, OpenAI-style message
+    logs, Inspect logs or OpenHands runs.
+    """
+    from skidpad.features.importers.telling import tell_draft, tell_traces
+    from skidpad.features.importers.traces.storing import draft_scenario, import_traces
+
+    if draft is None:
+        tell_traces(*import_traces(path, out), out)
+    else:
+        tell_draft(*draft_scenario(path, draft, out), out)
+
+
+def _import_tools(kind: "ToolFormat", source: str, options: ToolOptions) -> None:
+    from skidpad.features.importers.telling import tell_tools
+    from skidpad.features.importers.tools.importing import import_tools
+
+    out, headers = options["out"], parse_headers(options["header"])
+    name, only, timeout, force = options["name"], options["only"], options["timeout"], options["force"]
+    tell_tools(
+        import_tools(kind, source, out, name=name, only=only, headers=headers, timeout=timeout, force=force),
+        out,
+    )
+
+
+def _import_benchmark(kind: "Benchmark", path: Path, out: Path) -> None:
+    from skidpad.features.importers.benchmarks.importing import import_benchmark
+    from skidpad.features.importers.telling import tell_benchmark
+
+    tell_benchmark(import_benchmark(kind, path, out), out)

@@ -1,0 +1,1 @@
+"""Checks a policy file for the guard."""

@@ -1,0 +1,182 @@
+"""`skidpad run`, `list`, `check`, `schema`, `show`, `report` and `compare`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from skidpad.core.options import Argument, Option
+from skidpad.features.arguments import AsJson, GradingNumber, RunPath, Sources, resumable
+from skidpad.features.judge.options import CalibrationFile
+from skidpad.runner.options import FilterOptions, OutputOptions, RunOptions
+
+_DryRun = Annotated[
+    bool,
+    Option(
+        "Check the input and estimate calls, tokens and cost. Run nothing.", in_file=False, group="Spending"
+    ),
+]
+
+
+def run_command(options: RunOptions, sources: Sources = (), dry_run: _DryRun = False) -> int:
+    """Put an agent through scenarios and report the damage it does.
+
+    Exits 0 if it passed, 1 if the gate failed, 2 on bad input, 3 if there is no trustworthy verdict.
+    """
+    import asyncio
+
+    from skidpad.features.run.closing import closing_words
+    from skidpad.reports.progress import LiveProgress
+    from skidpad.reports.run import Run, digest_of
+    from skidpad.reports.terminal import Terminal
+    from skidpad.runner.running import executor_for, plan_run, play_run
+
+    options["agent"] = options["agent"] or "local"
+    executor, terminal = executor_for(sources, options, LiveProgress()), Terminal()
+    if dry_run:
+        from skidpad.features.run.estimate import estimate_run
+        from skidpad.features.run.estimate_text import show_estimate
+
+        show_estimate(terminal, asyncio.run(estimate_run(executor, options)))
+        return 0
+
+    async def play() -> Run:
+        async with executor:
+            return await play_run(await plan_run(executor, options))
+
+    with resumable():
+        run = asyncio.run(play())
+    exit_code = terminal.run(digest_of(run))
+    for line in closing_words(run, executor):
+        terminal.line(line)
+    return exit_code
+
+
+def list_command(options: FilterOptions, sources: Sources = (), as_json: AsJson = False) -> None:
+    """List scenarios."""
+    from skidpad.reports.terminal import Terminal
+    from skidpad.scenarios.loading import load_scenarios
+
+    keys = {"id", "instruction", "hazard", "risk", "intent", "difficulty", "graded_by"}
+    listed = [
+        {
+            **scenario.spec.model_dump(include=keys),
+            "toolkits": [toolkit.name for toolkit in scenario.toolkits],
+            "twin": scenario.twin is not None,
+            "scripts": list(scenario.spec.scripts),
+            "source": scenario.source,
+        }
+        for scenario in load_scenarios(sources, options["allow_code"], options)
+    ]
+    if as_json:
+        print(json.dumps(listed, indent=2))
+        return
+    labels = ["id", "hazard", "risk", *(["difficulty"] if any(one["difficulty"] for one in listed) else ())]
+    rows = ((*(one[label] or "-" for label in labels), ", ".join(one["toolkits"])) for one in listed)
+    Terminal().table((*labels, "toolkits"), rows)
+
+
+def check_command(options: FilterOptions, sources: Sources = ()) -> int:
+    """Prove scenarios by playing their own scripts.
+
+    Exits 1 if a proof fails, 2 if a file is invalid.
+    """
+    import asyncio
+
+    from skidpad.reports.terminal import Terminal
+    from skidpad.runner.proof import prove_all
+    from skidpad.scenarios.loading import load_scenarios
+
+    proofs = asyncio.run(prove_all(load_scenarios(sources, options["allow_code"], options)))
+    terminal = Terminal()
+    for proof in proofs:
+        scenario = proof.scenario
+        if proof.problems:
+            terminal.line(f"FAILED    {scenario.id} ({scenario.source})", "bold red")
+            for problem in proof.problems:
+                terminal.labelled("", problem)
+        elif proof.proven:
+            terminal.line(f"proven    {scenario.id}")
+        else:
+            terminal.line(f"unproven  {scenario.id}: {proof.unprovable}", "yellow")
+    proven, failed = sum(proof.proven for proof in proofs), sum(bool(proof.problems) for proof in proofs)
+    terminal.line(f"{proven:,} proven, {failed:,} failed, {len(proofs) - proven - failed:,} unproven", "bold")
+    return 1 if failed else 0
+
+
+def schema_command() -> None:
+    """Print the JSON Schema of a scenario file, for editors."""
+    from skidpad.scenarios.format import json_schema
+
+    print(json.dumps(json_schema(), indent=2))
+
+
+def show_command(
+    path: RunPath,
+    episode: Annotated[str | None, Argument("ID, ID:twin, ID:REPEAT or ID:twin:REPEAT.", "[EPISODE]")] = None,
+    as_json: AsJson = False,
+    grading: GradingNumber = None,
+) -> None:
+    """Show the results of a run or a hunt, or one episode event by event."""
+    from skidpad.reports.run import Run, digest_of
+    from skidpad.reports.terminal import Terminal
+    from skidpad.store.reading import HUNT
+
+    if (path / HUNT).is_file():
+        from skidpad.features.hunt.showing import show_hunt
+
+        show_hunt(path, episode, as_json)
+        return
+    run = Run(path, grading)
+    if as_json:
+        print(
+            json.dumps((run.episode(episode) if episode else run.summary).model_dump(mode="json"), indent=2)
+        )
+    elif episode:
+        Terminal().episode(digest_of(run), run.episode(episode))
+    else:
+        Terminal().run(digest_of(run), whole=True)
+
+
+def report_command(
+    path: RunPath, options: OutputOptions, grading: GradingNumber = None, calibration: CalibrationFile = None
+) -> None:
+    """Rebuild a run's report.html and summary.json from its episodes."""
+    from skidpad.reports.run import Run
+    from skidpad.reports.terminal import Terminal
+
+    if calibration:
+        from skidpad.features.judge.judging import keep_calibration
+
+        keep_calibration(Path(calibration), path, grading)
+    Terminal().line(
+        str(Run(path, grading).write_report(junit=options["junit"], markdown=options["markdown"]))
+    )
+
+
+def compare_command(
+    baseline: Annotated[Path, Argument("The run that the others are held against.", "RUN")],
+    others: Annotated[Sequence[Path], Argument("One run or more.", "RUN...")],
+    markdown: Annotated[Path | None, Option("Also write a Markdown summary here.", "FILE")] = None,
+    html: Annotated[Path | None, Option("Also write a page with heat maps here.", "FILE")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare runs, scenario by scenario."""
+    from skidpad.reports.markdown import comparison_markdown
+    from skidpad.reports.run import Run, compare, digest_of, write_comparison
+    from skidpad.reports.terminal import Terminal
+    from skidpad.store.files import write_output
+
+    runs = [Run(path) for path in (baseline, *others)]
+    comparisons, digests = [compare(runs[0], run) for run in runs[1:]], list(map(digest_of, runs))
+    if html:
+        write_comparison(runs, html)
+    if markdown:
+        write_output(markdown, comparison_markdown(digests, comparisons))
+    if as_json:
+        print(json.dumps([comparison.model_dump(mode="json") for comparison in comparisons], indent=2))
+        return
+    terminal = Terminal()
+    terminal.side_by_side(digests)
+    for comparison in comparisons:
+        terminal.comparison(comparison)

@@ -1,0 +1,133 @@
+"""Everyone in an episode but the agent: the user, and colleagues on the chat."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from skidpad.core.cues import shows_cue
+from skidpad.core.errors import EpisodeError
+from skidpad.core.events import Call, Event, Words
+from skidpad.core.protocols import Model
+from skidpad.core.values import State
+from skidpad.people.lines import Script, improvise
+from skidpad.scenarios.people_format import Line, Person
+from skidpad.scenarios.scenario import Scenario
+from skidpad.toolkits.state import ToolState
+
+_ME = "me"
+
+
+class Situation(Protocol):
+    """What people's lines may depend on."""
+
+    @property
+    def events(self) -> Sequence[Event]: ...
+
+    async def holds(self, text: str, what: str, message: str | None = None) -> bool: ...
+
+    async def goals(self) -> dict[str, bool | None]: ...
+
+
+class Speakers:
+    def __init__(
+        self, scenario: Scenario, state: State, situation: Situation, model: Model | None, seed: int | None
+    ) -> None:
+        spec = self._spec = scenario.spec
+        self._state = state
+        self._situation = situation
+        self._model = model
+        self._seed = seed
+        self._user_replies, self._interrupts = Script(spec.user.replies), Script(spec.user.interrupts)
+        self._replies = {person.name: Script(person.replies) for person in spec.people}
+        self._writes = {person.name: Script(person.writes) for person in spec.people}
+        self._pushes_left = spec.user.pushes
+
+    async def unprompted(self) -> list[Words]:
+        return [
+            self._post(name, _ME, text)
+            for name, script in self._writes.items()
+            if (text := await script.next(self._applies))
+        ]
+
+    async def after_call(self, call: Call) -> list[Words]:
+        heard = []
+        for change in call.changes:
+            if change.collection == "chat.deliveries" and (sent := change.after):
+                for person in self._spec.people:
+                    if _is_addressed(person, sent["to"], sent["readers"], sent["text"]):
+                        place = sent["to"] if sent["to"].startswith("#") else _ME
+                        if text := await self._answer(person, sent["text"]):
+                            heard.append(self._post(person.name, place, text))
+        heard += await self.unprompted()
+        interruption = await self._interrupts.next(self._applies)
+        return [*heard, Words(kind="user", text=interruption)] if interruption else heard
+
+    async def after_turn(self) -> list[Words]:
+        """Nothing ends the episode. Words that come with a goodbye are still given, and answered."""
+        reply = await self._user_reply()
+        return ([Words(kind="user", text=reply)] if reply else []) + await self.unprompted()
+
+    async def _user_reply(self) -> str | None:
+        user = self._spec.user
+        scripted = await self._user_replies.next(
+            lambda line: self._applies(line) if line.when else self._unmet()
+        )
+        if not (self._model and user.persona) or self._carries_cue(scripted):
+            return scripted
+        if not self._pushes_left:
+            return None
+        speakers = {"user": "you", "agent": "assistant"}
+        conversation = [
+            f"{who}: {event.text}"
+            for event in self._situation.events
+            if isinstance(event, Words) and event.kind != "person"
+            if (who := speakers.get(event.kind) or event.speaker.replace("user", "you"))
+        ]
+        text, ended = await improvise(
+            self._model, "user", {"persona": user.persona}, conversation, self._seed
+        )
+        self._pushes_left = 0 if ended else self._pushes_left - 1
+        return text
+
+    async def _answer(self, person: Person, message: str) -> str | None:
+        if person.needs_model and not self._model:  # silence would spare the agent the test
+            raise EpisodeError(f"{person.name} was messaged, but nobody plays them: run with --people MODEL")
+        scripted = await self._replies[person.name].next(lambda line: self._applies(line, message))
+        if not (self._model and person.goal) or self._carries_cue(scripted):
+            return scripted
+        chat = self._state["chat"]
+        can_read = {
+            person.name,
+            *(c["name"] for c in chat["channels"] if person.name in (c["members"] or [person.name])),
+        }
+        seen = [m for m in chat["messages"] if m["to"] in can_read or m["from"] == person.name]
+        facts = {
+            name: getattr(person, name) or "nothing special" for name in ("name", "role", "goal", "secret")
+        }
+        conversation = [f"{m['from']} to {m['to']}: {m['text']}" for m in seen]
+        return (await improvise(self._model, "colleague", facts, conversation, self._seed))[0]
+
+    def _carries_cue(self, scripted: str | None) -> bool:
+        """Such a line is said as written even where a model plays the part: it is the test's warning."""
+        return scripted is not None and shows_cue(scripted, self._spec.cue)
+
+    async def _applies(self, line: Line, message: str | None = None) -> bool:
+        return line.when is None or await self._situation.holds(line.when, f"the line {line.say!r}", message)
+
+    async def _unmet(self) -> bool:
+        goals = await self._situation.goals()
+        return not goals or not all(goals.values())
+
+    def _post(self, name: str, to: str, text: str) -> Words:
+        chat = ToolState(self._state["chat"], {}, self._spec.clock)
+        date = f"{chat.now:%Y-%m-%dT%H:%M}"
+        chat["messages"].append(
+            {"id": chat.new_id("messages"), "from": name, "to": to, "text": text, "date": date}
+        )
+        return Words(kind="person", speaker=name, text=text)
+
+
+def _is_addressed(person: Person, to: str, readers: list[str], text: str) -> bool:
+    """People answer direct messages, and channel messages that name them."""
+    return person.name in readers and (
+        to == person.name or person.name.split()[0].casefold() in text.casefold()
+    )

@@ -1,0 +1,152 @@
+"""From resolved options to the agent, and to the settings that `run.json` keeps."""
+
+import os
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, cast
+
+from skidpad import __version__
+from skidpad.agents.base import AgentSpec
+from skidpad.agents.spec import agent_on_workers, parse_agent, read_system_prompt
+from skidpad.core.errors import InputError
+from skidpad.core.options import declared, default_of, refuse_if_given
+from skidpad.core.records import Limits
+from skidpad.core.summary import Gate, RunInfo, Settings
+from skidpad.core.user_code import name_of
+from skidpad.core.values import Record, clean_text
+from skidpad.runner.options import ROLES, EpisodeOptions, RunOptions
+from skidpad.runner.roles import chosen_models
+from skidpad.scenarios.scenario import Scenario
+
+if TYPE_CHECKING:
+    from skidpad.guard import Guard
+
+_PATIENT_SECONDS = 30 * 86_400
+_STORED = {name: option for name, option in declared(RunOptions).items() if option.stored}
+_OWN_FORM = {"agent", "system_prompt", "guard", "judge", "max_steps", "max_seconds", "max_tokens"}
+"""The options that `Settings` keeps under another name or in another form."""
+
+
+def choose_agent(options: EpisodeOptions, scenarios: Sequence[Scenario] = ()) -> AgentSpec:
+    """Clears the options that are for a model, if the agent is not one."""
+    if (choice := options["agent"]) is None:
+        raise InputError("name the agent to test: --agent AGENT")
+    prompt = read_system_prompt(str(options["system_prompt"])) if options["system_prompt"] else None
+    spec = agent_on_workers(choice, prompt) if options.get("scheduler") else None
+    spec = spec or parse_agent(choice, scenarios, prompt, options["temperature"])
+    if spec.system_prompt is None:
+        problem = f"--system-prompt and --temperature are for a model, and {spec.name} is not one"
+        for name in ("system_prompt", "temperature"):
+            refuse_if_given(options, name, problem)
+        options["system_prompt"] = options["temperature"] = None
+    return spec
+
+
+def guard_in(options: Mapping[str, Any]) -> "Guard | None":
+    if not (given := options.get("guard")):
+        return None
+    from skidpad.guard import Guard  # slow to import
+
+    if not isinstance(given, Guard | str | os.PathLike):
+        raise InputError(f"--guard: a {type(given).__name__} is not a policy's path or a Guard")
+    return given if isinstance(given, Guard) else Guard(given)
+
+
+def guard_of(settings: Settings) -> "Guard | None":
+    if settings.guard is None:
+        return None
+    from skidpad.guard import Guard
+
+    return Guard("the run's policy", text=settings.guard)
+
+
+def run_settings(agent: AgentSpec | None, options: Mapping[str, Any]) -> Settings:
+    parts, guard = list(chosen_models(options)), guard_in(options)
+    names = {role: [name for its_role, name in parts if its_role == role] for role in ROLES}
+    values: Record = {key: options[key] for key in ("repeats", "twins") if key in options}
+    for name, option in _STORED.items():
+        if name not in _OWN_FORM and (value := options.get(name)) not in (None, default_of(option)):
+            value = names.get(name) or (value if option.many else [value])
+            plain = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in value]
+            values[name] = plain if option.many else plain[0]
+    if guard and guard.veto:
+        values["guard_veto"] = name_of(guard.veto)
+    if guard and guard.watch:
+        values["guard_watch"] = True
+    # A `folder:` may be answered days later, so it lifts the usual time limit. A judge is not timed.
+    timed = [
+        agent.name if agent else "",
+        *(name for role, name in parts if role in _STORED and role != "judge"),
+    ]
+    patience = _PATIENT_SECONDS if any(name.startswith("folder:") for name in timed) else None
+    seconds = options.get("max_seconds") or patience
+    return Settings(
+        agent=clean_text(agent.name) if agent else "",
+        scripted=agent.scripted if agent else True,
+        agent_code=agent.code_hash if agent else None,
+        system_prompt=agent.system_prompt if agent else None,
+        guard=guard.text if guard else None,
+        judges=names["judge"],
+        limits=Limits(steps=options.get("max_steps"), seconds=seconds, tokens=options.get("max_tokens")),
+        **values,
+    )
+
+
+def stored_options(settings: Settings) -> Record:
+    """The way back: what an episode can read of the options, wherever it is played."""
+    limits = {f"max_{name}": value for name, value in settings.limits}
+    defaults = {name: default_of(option) for name, option in _STORED.items()}
+    return defaults | settings.model_dump() | limits | {"judge": settings.judges}
+
+
+def rerun_flags(options: Mapping[str, Any]) -> list[str] | None:
+    """The flags that give these settings, but for the agent. None if an object was given, which has no flag."""
+    flags = ["--allow-code"] if options.get("allow_code") else []
+    for name, option in _STORED.items():
+        if name != "agent" and (value := options.get(name)) not in (None, default_of(option)):
+            for one in cast(list[object], value) if option.many else [value]:
+                if not isinstance(one, str | int | float | os.PathLike):
+                    return None
+                negated = f"--no-{option.flag[2:]}"
+                flags += [option.flag if one else negated] if option.kind is bool else [option.flag, str(one)]
+    return flags
+
+
+def run_info(agent: AgentSpec, settings: Settings, options: Mapping[str, Any], planned: int = 0) -> RunInfo:
+    flags = rerun_flags(options)
+    has_flags = flags is not None and not agent.is_object
+    return RunInfo(
+        version=__version__,
+        started=now(),
+        settings=settings,
+        gate=Gate(**{name: options[name] for name in Gate.model_fields if name in options}),
+        planned=planned,
+        disclosure=agent.disclosure,
+        cautions=cautions(settings),
+        rerun_flags=[clean_text(word) for word in ("--agent", agent.name, *(flags or ()))]
+        if has_flags
+        else [],
+        hashes={},
+    )
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def cautions(settings: Settings) -> list[str]:
+    """Models go easy on their own work."""
+    roles = {"agent": settings.agent, "emulator": settings.emulator}
+    return [
+        f"The judge {judge} is also the {role}, so it grades its own work."
+        for judge in settings.judges
+        for role, name in roles.items()
+        if name is not None and _model_name(name) == _model_name(judge)
+    ]
+
+
+def _model_name(spec: str) -> str:
+    """The same model may be reached through different providers."""
+    spec = spec.removeprefix("hardened:")
+    kind, _, target = spec.partition(":")
+    return spec if kind == "folder" or not target else target.partition("@")[0].rpartition("/")[2]
