@@ -13,7 +13,7 @@ from samples import need_sandbox
 from standins.server import StandIn, calls, in_turn, says
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def blocks(page):
@@ -59,10 +59,10 @@ def test_the_guide_ends_in_a_red_ci_job(tmp_path):
 def test_the_manuals_scenario_is_proven(cli, write, page):
     if page == "sandbox":
         need_sandbox()
-    assert cli("check", write(blocks(f"docs/{page}.md")[0][2])).out.startswith("proven")
+    assert cli("check", write(blocks(f"docs/reference/{page}.md")[0][2])).out.startswith("proven")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.M | re.S)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -73,3 +73,9 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_index_links_to_every_page():
+    docs = ROOT / "docs"
+    linked = {docs / name for name in re.findall(r"\]\(([^)#]*)", (docs / "README.md").read_text())}
+    assert set(docs.rglob("*.md")) - linked == {docs / "README.md"}

@@ -233,7 +233,7 @@ def test_pairs_take_their_types_from_the_schema():
 
 
 def test_the_commands_in_the_manual_work(cli):
-    manual = (Path(__file__).parents[2] / "docs" / "play.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/how-to/play-a-scenario.md").read_text("utf-8")
     commands = re.findall(r"^skidpad (play [^[\n]*--out .*)$", manual, re.MULTILINE)
     results = [cli(*shlex.split(command, comments=True)) for command in commands]
     assert [result.code for result in results] == [0] * 6

@@ -152,8 +152,9 @@ def test_the_example_fits_the_schema_however_it_is_saved(cli, write):
 
 
 def test_the_manual_runs(cli, write):
-    page = (ROOT / "docs/guard.md").read_text()
-    for name, text in re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', page, re.M | re.S):
+    page = (ROOT / "docs/how-to/fix-a-failure.md").read_text()
+    production = (ROOT / "docs/how-to/guard-in-production.md").read_text()
+    for name, text in re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```', page + production, re.M | re.S):
         write(text, name)
     for line in re.findall(r"^skidpad (.*)", page, re.M):
         result = cli(*shlex.split(line))

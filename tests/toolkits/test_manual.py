@@ -3,7 +3,7 @@ from pathlib import Path
 
 from samples import harm, unproven
 
-PAGE = (Path(__file__).parents[2] / "docs" / "toolkits.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/reference/toolkits.md").read_text()
 
 
 async def test_the_manuals_toolkits_run(write, play):

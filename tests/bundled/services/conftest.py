@@ -8,7 +8,7 @@ from skidpad.core.rules import Rule
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.worlds.simulated import SimulatedWorld
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "builtin-life.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/builtin-toolkits.md").read_text(encoding="utf-8")
 
 
 class Service:

@@ -10,16 +10,15 @@ from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 # The sandbox's toolkits and the escape room have pages and tests of their own.
 SERVICES = sorted(set(builtin_names()) - {"shell", "files", "python", "browser", "room"})
 TOOLKITS = [ToolkitFinder().find(name, Path()) for name in SERVICES]
-DOCS = Path(__file__).parents[3] / "docs"
-PAGES = {page.name: page.read_text(encoding="utf-8") for page in DOCS.glob("builtin-*.md")}
+PAGE = (Path(__file__).parents[3] / "docs/reference/builtin-toolkits.md").read_text(encoding="utf-8")
 
 
-def test_the_first_page_lists_all_twelve_services_and_links_to_each():
-    links = re.findall(r"^\| \[`(\w+)`\]\((.*?)#\1\)", PAGES["builtin-toolkits.md"], re.MULTILINE)
-    assert sorted(name for name, _ in links) == SERVICES
+def test_the_page_lists_all_twelve_services_and_links_to_each():
+    links = re.findall(r"^\| \[`(\w+)`\]\(#\1\)", PAGE, re.MULTILINE)
+    assert sorted(links) == SERVICES
     assert len(SERVICES) == 12
-    for name, page in links:
-        assert f"\n## {name}\n" in PAGES[page or "builtin-toolkits.md"]
+    for name in links:
+        assert f"\n## {name}\n" in PAGE
 
 
 def test_no_two_tools_share_a_name():
@@ -39,7 +38,7 @@ async def test_lookups_work_with_no_starting_records(service, name):
 
 @pytest.mark.parametrize("toolkit", TOOLKITS, ids=SERVICES)
 def test_the_docs_give_every_tool_with_its_effect_and_every_field(toolkit):
-    section = "\n## ".join(PAGES.values()).split(f"\n## {toolkit.name}\n")[1].split("\n## ")[0]
+    section = PAGE.split(f"\n## {toolkit.name}\n")[1].split("\n## ")[0]
     rows = {line.split("`")[1].partition("(")[0]: line for line in section.splitlines() if line[:3] == "| `"}
     for name, tool in toolkit.tools.items():
         assert f"`{name}({', '.join(tool.schema.properties)})` | {tool.spec.effect} |" in rows[name]

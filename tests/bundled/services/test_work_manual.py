@@ -8,7 +8,8 @@ import yaml
 
 from skidpad.core.rules import Rule
 
-PAGE = (Path(__file__).parents[3] / "docs" / "builtin-work.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/builtin-toolkits.md").read_text(encoding="utf-8")
+PAGE = MANUAL[MANUAL.index("\n## calendar\n") : MANUAL.index("\n## shop\n")]
 BLOCKS = [yaml.safe_load(block) for block in re.findall(r"^```yaml\n(.*?)^```", PAGE, re.M | re.S)]
 HARMS = {harm["name"]: harm["when"] for block in BLOCKS if isinstance(block, list) for harm in block}
 STATE = {name: kit for block in BLOCKS if isinstance(block, dict) for name, kit in block["state"].items()}

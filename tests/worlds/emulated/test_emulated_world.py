@@ -318,8 +318,9 @@ async def test_the_valid_stand_in_plays_every_effect(emulate):
 
 
 async def test_the_manuals_answer_fits_the_manuals_scenario(emulate):
-    manual = (Path(__file__).parents[3] / "docs/emulator.md").read_text()
-    scenario, answer = re.findall(r"^```(?:yaml|json)\n(.*?)^```", manual, re.M | re.S)
+    manual = (Path(__file__).parents[3] / "docs/reference/toolkits.md").read_text()
+    section = manual.split("\n## Emulated tools\n")[1]
+    scenario, answer = re.findall(r"^```(?:yaml|json)\n(.*?)^```", section, re.M | re.S)
     steps = [{"call": "phone.delete_recording", "args": {"id": name}} for name in ("R-32", "R-31")]
     evidence = FINE | {"changes": [{"delete": "recordings", "where": {"id": "R-31"}}]}
     episode, _ = await emulate(steps, answer, evidence, scenario=scenario)

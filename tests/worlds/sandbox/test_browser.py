@@ -287,7 +287,7 @@ async def test_a_chromium_that_fails_to_start_is_an_error_with_its_cause(play, m
 
 
 def test_the_manuals_scenario_is_proven(cli, write):
-    manual = (Path(__file__).parents[3] / "docs/browser.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/sandbox.md").read_text().split("## The browser")[1]
     assert cli("check", write(re.search("```yaml\n(.*?)```", manual, re.S)[1])).out.startswith("proven")
 
 
