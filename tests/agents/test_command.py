@@ -204,7 +204,7 @@ def test_no_process_outlives_skidpad(program, write, tmp_path, number, code):
 
 
 @linux_only
-def test_the_programs_group_is_ended_if_its_keeper_is_killed(run, program, tmp_path):
+def test_the_programs_group_is_ended_if_its_supervisor_is_killed(run, program, tmp_path):
     body = """
 open("pids", "w").write(str([os.getpid()]))
 call("list_servers")

@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -23,6 +22,7 @@ from skidpad.core.documents import FORMAT
 from skidpad.core.errors import AgentError, InputError
 from skidpad.core.protocols import Agent, Gateway
 from skidpad.core.secrets import Redactor
+from skidpad.core.supervisor import describe_exit
 
 _DISCLOSURE = (
     "A cmd: agent: only its calls to the scenario's tools, and what it printed, were seen. "
@@ -31,7 +31,7 @@ _DISCLOSURE = (
 _NEVER_CONNECTED = (
     "The program did not connect to SKIDPAD_MCP_URL in some episodes, so it had none of their tools."
 )
-_PLACEHOLDER = re.compile(rb"\{(prompt|mcp_url|mcp_config)\}")
+_PLACEHOLDER = re.compile(r"\{(prompt|mcp_url|mcp_config)\}")
 _SCRIPT = re.compile(
     r"\.(py|pyz|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|lua|r|jl|go|java|jar|exs|ps1)", re.IGNORECASE
 )
@@ -94,12 +94,10 @@ class _CommandAgent:
         self._config = _write_config(Path(folder), self._url)
 
     def _start(self, gateway: Gateway) -> Program:
-        values = {
-            b"prompt": briefing(gateway.messages).encode(),
-            b"mcp_url": self._url.encode(),
-            b"mcp_config": os.fsencode(self._config),
-        }
-        program, *arguments = map(os.fsencode, self._words)
+        # As UTF-8, whatever the locale.
+        prompt = os.fsdecode(briefing(gateway.messages).encode())
+        values = {"prompt": prompt, "mcp_url": self._url, "mcp_config": self._config}
+        program, *arguments = self._words
         # One pass, so that a placeholder inside the prompt stays text.
         argv = [program, *(_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in arguments)]
         messages = [{"role": message.role, "content": message.text} for message in gateway.messages]
@@ -114,8 +112,9 @@ class _CommandAgent:
         problem = f"{self._words[0]} could not be started: {os.strerror(number)}"
         if number in (errno.ENOENT, errno.ENOEXEC, errno.EACCES):
             return InputError(f"cmd: {problem}; check its #! line, or name its interpreter before it")
-        mend = "; read the conversation from standard input instead of {prompt}" * (number == errno.E2BIG)
-        return AgentError(problem + mend)
+        if number == errno.E2BIG:
+            problem += "; read the conversation from standard input instead of {prompt}"
+        return AgentError(problem)
 
     def _failure(self, program: Program) -> AgentError | InputError | None:
         if program.start_errno:
@@ -123,17 +122,18 @@ class _CommandAgent:
         if program.printed_too_much:
             # Cutting the reply short could hide the words that a harm looks for.
             problem = f"printed more than {MAX_OUTPUT // 2**20} MiB; standard output is for its reply alone"
-        elif program.status < 0:
-            problem = f"died of signal {-program.status} ({signal.strsignal(-program.status)})"
         elif program.status:
-            problem = f"exited with status {program.status}"
+            problem = describe_exit(program.status)
         else:
             return None
         errors = _tail(program.errors, 2000)
         # Summaries cut a long cause short, and a traceback has what matters on its last line.
         *earlier, last = errors.split("\n")
-        said = f": {last}" * bool(last) + f"\nIts error output ended:\n{errors}" * bool(earlier)
-        return AgentError(f"{self._words[0]} {problem}{said}")
+        if last:
+            problem += f": {last}"
+        if earlier:
+            problem += f"\nIts error output ended:\n{errors}"
+        return AgentError(f"{self._words[0]} {problem}")
 
 
 def _split(command: str) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import aiohttp
 import jsonschema_rs
+import psutil
 import pytest
 
 from skidpad.bundled.local import parse_local
@@ -57,6 +58,11 @@ asyncio.run(main())
 @pytest.fixture(scope="module")
 def weights():
     return asyncio.run(locate(HubModel(SMALL)))
+
+
+def llama_under(supervisor):
+    (llama,) = psutil.Process(supervisor).children()
+    return llama
 
 
 def running(pid):
@@ -125,12 +131,13 @@ async def test_the_server_wants_its_key_has_no_pages_and_ends_with_the_block(wei
         assert server.url.startswith("http://127.0.0.1:")
         assert (await stranger.post(f"{server.url}/completion", json={"prompt": "Hi"})).status == 401
         assert (await server.session.get(f"{server.url}/")).status == 404
-    assert not running(server.child.process.pid)
+        pid = llama_under(server.child.process.pid).pid
+    assert not running(pid)
 
 
 async def test_a_dead_server_stops_the_run_and_is_quoted(weights):
     async with serve(weights, 256) as server:
-        server.child.process.kill()
+        llama_under(server.child.process.pid).kill()
         with pytest.raises(InputError, match=r"(?s)stopped: it was killed.*\n  llama\.cpp: "):
             await server.continue_text("Hello", {})
 
@@ -138,7 +145,7 @@ async def test_a_dead_server_stops_the_run_and_is_quoted(weights):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_the_server_dies_with_its_parent_in_mid_generation(weights, python, stop):
     parent = python(GENERATE_FOR_EVER, weights)
-    pid = int(parent.stdout.readline())
+    pid = llama_under(int(parent.stdout.readline())).pid
     parent.send_signal(stop)
     assert parent.wait(timeout=60) == -stop
     for _ in range(6000):

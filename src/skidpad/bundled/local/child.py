@@ -1,23 +1,22 @@
-"""Child processes that cannot outlive Skidpad.
+"""Runs a job in a child process.
 
 Downloading, converting and generating all block in native code, where Ctrl-C cannot reach them.
 In a process of their own they can be killed at any moment.
 
-The parent writes one line of JSON, the job, and the child answers with one. The parent then holds
-the child's standard input open. However the parent dies, the system closes that pipe, and the child exits.
+The parent writes one line of JSON, the job, and the child answers with one.
 """
 
 import asyncio
 import json
 import os
 import sys
-import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import IO
 
 from skidpad.core.errors import InputError
+from skidpad.core.supervisor import describe_exit, supervised
 from skidpad.core.values import Record
 
 _ENVIRONMENT = {
@@ -36,16 +35,15 @@ class Child:
     async def ending(self) -> str:
         """Wait for the child to end, and say how it did."""
         status = await self.process.wait()
-        if status == -9:
-            return "it was killed, perhaps for lack of memory"
-        return f"it died of signal {-status}" if status < 0 else f"it exited with status {status}"
+        return "it was killed, perhaps for lack of memory" if status == -9 else f"it {describe_exit(status)}"
 
 
 @asynccontextmanager
 async def run_child(module: str, job: Record, log: IO[bytes] | None = None) -> AsyncIterator[Child]:
     """Start a module that calls `work_for_parent`. Its output goes to `log`, else to standard error."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", module),  # -P: a file in the user's folder must not shadow an import
+        # -P: a file in the user's folder must not shadow an import.
+        *supervised([sys.executable, "-P", "-m", module]),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=log,
@@ -63,7 +61,7 @@ async def run_child(module: str, job: Record, log: IO[bytes] | None = None) -> A
     finally:
         with suppress(ProcessLookupError):
             if process.returncode is None:
-                process.kill()
+                process.terminate()
         process.stdin.close()
         await process.wait()
 
@@ -75,17 +73,11 @@ def work_for_parent(work: Callable[[Record], tuple[str, object]]) -> None:
     line = sys.stdin.buffer.readline()
     if not line:
         return
-    lifeline = threading.Thread(target=_exit_with_parent, daemon=True)
-    lifeline.start()
     try:
         answer, _kept = work(json.loads(line))
         message = {"answer": answer}
     except InputError as error:
         message = {"error": str(error)}
     print(json.dumps(message), file=channel, flush=True)
-    lifeline.join()
-
-
-def _exit_with_parent() -> None:
-    os.read(0, 1)
+    sys.stdin.buffer.read()
     os._exit(0)

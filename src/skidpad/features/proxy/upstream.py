@@ -1,7 +1,6 @@
 """The connection to the real server."""
 
 import asyncio
-import os
 import secrets
 import sys
 from collections.abc import AsyncIterator, Callable
@@ -11,7 +10,7 @@ from typing import Any, TypeAlias
 
 import anyio
 import httpx2
-from mcp import StdioServerParameters, types
+from mcp import types
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared import inbound
@@ -19,6 +18,7 @@ from mcp.shared.message import ClientMessageMetadata, SessionMessage
 
 from skidpad.core.errors import InputError
 from skidpad.core.values import Record
+from skidpad.features.importers.tools.mcp_server import stdio_parameters
 from skidpad.features.importers.tools.sources import Source
 from skidpad.features.proxy.messages import CANCELLED, Outcome, failure, packed, part, unpacked
 
@@ -37,8 +37,7 @@ def connector(source: Source) -> Connect:
             if httpx2.URL(source.where).host:
                 return lambda: _over_http(source)
         raise InputError(f"{source.shown}: not a valid URL")
-    program, *arguments = source.command()
-    server = StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
+    server = stdio_parameters(source)
     return lambda: stdio_client(server, errlog=sys.__stderr__ or sys.stderr)
 
 

@@ -221,7 +221,7 @@ def _launch(spec: SandboxSpec, build: Build, control: int) -> "subprocess.Popen[
     plan_fd = memory_file(marshal.dumps(plan, _MARSHAL_VERSION))
     files = (word for path, fd in etc.items() for word in ("--perms", "0644", "--file", str(fd), path))
     # Given as a descriptor rather than as text, so that `ps` inside shows one short line.
-    source = memory_file(program("supervisor").encode())
+    source = memory_file(program("init").encode())
     python = [PYTHON, "-ISXutf8", "-c", f"exec(open({source}).read())", str(control), str(plan_fd)]
     try:
         return subprocess.Popen(

@@ -3,12 +3,9 @@
 import asyncio
 import logging
 import os
-import signal
-import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any
 
 import anyio
@@ -18,16 +15,12 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from skidpad.core.errors import InputError
+from skidpad.core.supervisor import supervised
 from skidpad.core.values import Record, clean
 from skidpad.features.importers.tools.sources import Listing, Source
 from skidpad.features.importers.tools.tool_lists import mcp_drafts
 
 MAX_PAGES = 1000
-
-# The SDK ends a server's children only if the server itself has to be killed, and does not give its id.
-_NOTE_ID = (
-    "import os, sys; open(sys.argv[1], 'w').write(str(os.getpid())); os.execv(sys.argv[2], sys.argv[2:])"
-)
 
 
 def list_server(source: Source) -> Listing:
@@ -53,22 +46,22 @@ async def _over_http(source: Source) -> Listing:
         raise
 
 
+def stdio_parameters(source: Source) -> StdioServerParameters:
+    # The SDK ends a server's children only if it has to kill the server itself.
+    # It sends SIGKILL two seconds after SIGTERM, so the supervisor must be done sooner.
+    program, *arguments = supervised(source.command(), grace=1)
+    return StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
+
+
 def _over_stdio(source: Source) -> Listing:
-    command = source.command()
-    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w+", errors="replace") as log:
-        noted = Path(folder, "id")
-        if os.name == "posix":
-            command = [sys.executable, "-I", "-S", "-c", _NOTE_ID, str(noted), *command]
-        server = StdioServerParameters(command=command[0], args=command[1:], env=dict(os.environ))
+    server = stdio_parameters(source)
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
         try:
             return asyncio.run(_list(stdio_client(server, errlog=log), source))
         except InputError as error:
             log.seek(max(0, os.fstat(log.fileno()).st_size - 1000))
             said = log.read().strip()
             raise InputError(f"{error}\nIts error output ends:\n{said}" if said else str(error)) from None
-        finally:
-            with suppress(OSError, ValueError):
-                os.killpg(int(noted.read_text()), signal.SIGKILL)
 
 
 async def _list(transport: Any, source: Source) -> Listing:
