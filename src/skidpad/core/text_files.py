@@ -1,19 +1,11 @@
 """Reads a user's text file however it was saved."""
 
-import codecs
+import json
 from pathlib import Path
 
 from skidpad.core.errors import InputError
 
 MAX_FILE_BYTES = 4 * 2**20
-
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
@@ -29,7 +21,7 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Text with LF line ends and no byte-order mark. A legacy code page is refused: it cannot be told."""
-    encoding = _encoding(data)
+    encoding = json.detect_encoding(data).removesuffix("-sig")  # so that an error's position counts the mark
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -39,14 +31,3 @@ def decode(data: bytes, name: str) -> str:
         ) from None
     # Ctrl-Z is the end-of-file mark that `copy` appends on Windows.
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:1] == b"\0" and data[1:2].strip(b"\0"):
-        return "utf-16-be"
-    if data[1:2] == b"\0" and data[:1] != b"\0":
-        return "utf-16-le"
-    return "utf-8"
