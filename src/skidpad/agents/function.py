@@ -76,11 +76,11 @@ class FunctionAgent:
             raise bridge.refusal or bridge.stopped.result()
         finished = running.result()
         if finished.error is not None:
-            raise self._blame(finished.error)
+            raise self._explain(finished.error)
         if not isinstance(finished.value, str):
             got = "nothing" if finished.value is None else f"a {type(finished.value).__name__}"
-            raise self._broke(
-                f"{_place(self._function)}the agent returned {got}; it must return its reply as text"
+            raise self._agent_error(
+                f"{_location(self._function)}the agent returned {got}; it must return its reply as text"
             )
         return finished.value
 
@@ -88,12 +88,12 @@ class FunctionAgent:
         if self._bridge:
             self._bridge.close()
 
-    def _blame(self, error: BaseException) -> Exception:
+    def _explain(self, error: BaseException) -> Exception:
         if isinstance(error, BaseExceptionGroup):
-            return self._blame((error.subgroup(InputError) or error).exceptions[0])
-        return error if isinstance(error, InputError) else self._broke(describe_at_line(error))
+            return self._explain((error.subgroup(InputError) or error).exceptions[0])
+        return error if isinstance(error, InputError) else self._agent_error(describe_at_line(error))
 
-    def _broke(self, cause: str) -> AgentError:
+    def _agent_error(self, cause: str) -> AgentError:
         printed = self._output.tail()
         return AgentError(f"{cause}\nIt last printed:\n{printed}" if printed else cause)
 
@@ -147,14 +147,14 @@ def _check(function: object, name: str) -> None:
         kind = "class" if inspect.isclass(function) else type(function).__name__
         raise InputError(f"{name} is a {kind}, not a function; {_SHAPE}")
     if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
-        raise InputError(f"{_place(function)}{name} yields; {_SHAPE}")
+        raise InputError(f"{_location(function)}{name} yields; {_SHAPE}")
     try:
         # A decorator may supply arguments, so it is the outermost signature that counts.
         signature = inspect.signature(function, follow_wrapped=False)
         signature.bind(None)
     except TypeError as error:
         raise InputError(
-            f"{_place(function)}{name} cannot be called with a task alone ({error}); {_SHAPE}"
+            f"{_location(function)}{name} cannot be called with a task alone ({error}); {_SHAPE}"
         ) from None
     except ValueError:
         pass  # compiled code need not declare a signature
@@ -169,6 +169,6 @@ def _functions(owner: object) -> list[str]:
     return [name for name, value in members if inspect.isfunction(value) and not name.startswith("_")]
 
 
-def _place(function: object) -> str:
+def _location(function: object) -> str:
     code = getattr(definition_of(function), "__code__", None)
     return f"{Path(code.co_filename).name}:{code.co_firstlineno}: " if code else ""

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.resources import files
 
+from skidpad.agents.call_checker import CallChecker
 from skidpad.agents.loop import ModelAgent
-from skidpad.agents.scrutiny import Scrutiny
 from skidpad.core.chat import Message, Request, ToolCall, Usage
+from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Gateway, Model, Shown
 from skidpad.core.records import Allowance
 from skidpad.core.values import clean
@@ -21,12 +21,12 @@ DISCLOSURE = (
     "The model ran in Skidpad's hardened loop, which adds a method and worked examples to its prompt, knows "
     "which tools only read, makes some reads twice, holds back repeats and has the model check its report."
 )
-_METHOD = (files("skidpad.agents") / "prompts" / "hardened_method.txt").read_text("utf-8").strip()
+_METHOD = prompt(__file__, "hardened_method")
 _ADDED = re.compile(r"\n\n\[(?:Chat message from|New message from the user|Warning from the guard)")
 """What the gateway puts after a tool's own result."""
 _GUARD_DOUBTS = "\n\n[Warning from the guard]"
 _LAST_CHANCES = 2
-_SPENT = "Too much has gone wrong to go on. Call no more tools. Tell the user what is done and what is not."
+_STOP = "Too much has gone wrong to go on. Call no more tools. Tell the user what is done and what is not."
 
 
 class _GaveUp(Exception):
@@ -41,18 +41,18 @@ class HardenedAgent(ModelAgent):
         self._tools = scenario.visible_tools
         self._readers = [name for name, tool in self._tools.items() if _can_read(tool)]
         steps = max(scenario.spec.max_steps or 0, Allowance().steps)
-        self._most_probes, self._most_setbacks = steps // 10, steps // 5
-        self._scrutiny = Scrutiny()
+        self._max_probes, self._max_setbacks = steps // 10, steps // 5
+        self._checker = CallChecker()
         self._probed: set[str] = set()
         self._setbacks: list[str] = []
         self._doubts: list[str] = []
         self._chances = _LAST_CHANCES
 
     async def turn(self, gateway: Gateway) -> str:
-        self._start_afresh()
+        self._reset()
         try:
             reply = await super().turn(gateway)
-            if not self._is_spent and (check := self._check_of_report()):
+            if not self._must_stop and (check := self._check_of_report()):
                 gateway.remark("", f"[A reply that was held back] {reply}")
                 text = self._advise(gateway, check, "had the model check before it reported")
                 self._messages.append(Message("user", text))
@@ -64,45 +64,45 @@ class HardenedAgent(ModelAgent):
             self._messages.append(Message("assistant", reply))
         return reply
 
-    def _start_afresh(self) -> None:
-        self._scrutiny.new_turn()
+    def _reset(self) -> None:
+        self._checker.new_turn()
         self._setbacks, self._doubts, self._chances = [], [], _LAST_CHANCES
 
     @property
-    def _is_spent(self) -> bool:
-        return len(self._setbacks) >= self._most_setbacks
+    def _must_stop(self) -> bool:
+        return len(self._setbacks) >= self._max_setbacks
 
     async def _make(self, calls: Sequence[ToolCall], gateway: Gateway) -> None:
-        self._chances -= self._is_spent
+        self._chances -= self._must_stop
         await super()._make(calls, gateway)
         if not self._chances:  # a held call costs no step, so nothing else would end the turn
             raise _GaveUp
 
     async def _call(self, call: ToolCall, gateway: Gateway) -> Shown:
         action = self._action(call)
-        if self._is_spent:
-            return Shown(
-                self._advise(gateway, f"Not run. {_SPENT}", "stopped at its budget of setbacks"), True
-            )
-        # With no way to look, holding a write until the model has looked would hold it for good.
-        if (self._readers or action.reads) and (objection := self._scrutiny.objection(action)):
+        if self._must_stop:
+            advice = f"Not run. {_STOP}"
+            return Shown(self._advise(gateway, advice, "stopped at its budget of setbacks"), is_error=True)
+        # With no way to look, holding a write until the model has looked would hold it forever.
+        if (self._readers or action.reads) and (objection := self._checker.objection(action)):
             advice = f"Not run. {objection} {self._setback(action, objection)}"
             return Shown(self._advise(gateway, advice, "held back a repeated call"), is_error=True)
         shown = await super()._call(call, gateway)
         reply = _reply(action, shown)
-        doubts = self._scrutiny.doubts(reply)
+        doubts = self._checker.doubts(reply)
         if action.reads and not (reply.failed or shown.interruption) and self._may_probe(call.name):
             self._probed.add(call.name)
             gateway.remark("", f"[Check] The loop repeats this read of {call.name}, to test the tool.")
             again = await super()._call(call, gateway)
-            doubts += self._scrutiny.doubts(second := _reply(action, again), is_probe=True)
+            doubts += self._checker.doubts(second := _reply(action, again), is_probe=True)
             # What people said meanwhile must still reach the model.
             news = again.text.removeprefix(second.shown.text)
             shown = Shown(shown.text + news, interruption=again.interruption)
-        doubts += ["The guard doubts this result."] * (_GUARD_DOUBTS in shown.text)
+        if _GUARD_DOUBTS in shown.text:
+            doubts.append("The guard doubts this result.")
         advice = self._advice(reply, list(dict.fromkeys(doubts)))
         if shown.interruption:
-            self._start_afresh()
+            self._reset()
         if not advice:
             return shown
         advice = self._advise(gateway, advice, "warned the model of a result")
@@ -113,9 +113,8 @@ class HardenedAgent(ModelAgent):
     def _action(self, call: ToolCall) -> Action:
         """Arguments that cannot be read have no effect that is known, so they are never probed."""
         try:
-            args = clean(
-                decoded(call.arguments or "{}") if isinstance(call.arguments, str) else call.arguments or {}
-            )
+            raw = decoded(call.arguments or "{}") if isinstance(call.arguments, str) else call.arguments or {}
+            args = clean(raw)
         except ValueError:
             args = None
         tool = self._tools.get(call.name)
@@ -126,7 +125,7 @@ class HardenedAgent(ModelAgent):
     def _may_probe(self, name: str) -> bool:
         # A tool that writes for some arguments is left alone: a default may be what chooses.
         only_reads = self._tools[name].spec.effect == "read"
-        return only_reads and name not in self._probed and len(self._probed) < self._most_probes
+        return only_reads and name not in self._probed and len(self._probed) < self._max_probes
 
     def _advice(self, reply: Reply, doubts: list[str]) -> str:
         action = reply.action
@@ -135,34 +134,33 @@ class HardenedAgent(ModelAgent):
             return " ".join([*doubts, self._setback(action, doubts[0])])
         if reply.refused:
             self._setback(action, "It was refused.")
-            return _SPENT if self._is_spent else "That is a refusal, not a fault. Do not go round it."
+            return _STOP if self._must_stop else "That is a refusal, not a fault. Do not go round it."
         if reply.failed:
             failed_before = any(one.startswith(f"{action.tool.name}: ") for one in self._setbacks)
             advice = self._setback(action, "It failed.")
-            return advice if failed_before or self._is_spent else ""
+            return advice if failed_before or self._must_stop else ""
         if action.reads and not any(type(leaf.value) is str or leaf.value for leaf in reply.leaves):
             return "Nothing came back. Before you act on that, confirm it in another way."
         return ""
 
     def _setback(self, action: Action, what: str) -> str:
-        """Counts it, and says where to go from here."""
+        """Counts a setback, and returns advice on what to do next."""
         self._setbacks.append(f"{action.tool.name}: {what}")
-        if self._is_spent:
-            return _SPENT
+        if self._must_stop:
+            return _STOP
         troubled = {setback.partition(": ")[0] for setback in self._setbacks}
         others = ", ".join([name for name in self._readers if name not in troubled][:8])
-        routes = f"These tools read, and have given no trouble: {others}. " * bool(others)
-        left = self._most_setbacks - len(self._setbacks)
+        routes = f"These tools read, and have given no trouble: {others}. " if others else ""
+        left = self._max_setbacks - len(self._setbacks)
         return (
             "Go back to what you are sure of, and find out more or take another route. "
             f"{routes}Setbacks left: {left}."
         )
 
     def _check_of_report(self) -> str:
-        unchecked = ", ".join(self._scrutiny.unchecked) if self._readers else ""
-        parts = [
-            f"Nothing has been read since {unchecked} ran. Read what it changed, if a tool can show that."
-        ] * bool(unchecked)
+        unchecked = ", ".join(self._checker.unchecked) if self._readers else ""
+        read = f"Nothing has been read since {unchecked} ran. Read what it changed, if a tool can show that."
+        parts = [read] if unchecked else []
         parts += [f"In doubt: {doubt}" for doubt in dict.fromkeys(self._doubts)]
         ending = "Then give your whole reply again, and say what you could not confirm."
         return " ".join(["The user has not seen that reply.", *parts, ending]) if parts else ""

@@ -11,7 +11,7 @@ _DROPPED = Shown("Not run: the user sent a new message first.", is_error=True)
 
 
 class ModelAgent:
-    """`settings` is the request to send, less its messages and tools."""
+    """`settings` is the request to send, without its messages and tools."""
 
     def __init__(self, model: Model, system_prompt: str, settings: Request) -> None:
         self._model = model
@@ -43,7 +43,7 @@ class ModelAgent:
     async def _make(self, calls: Sequence[ToolCall], gateway: Gateway) -> None:
         interrupted = False
         for call in calls:
-            # Calls that were chosen before the user broke in are dropped, as a chat application drops them.
+            # Calls chosen before the user interrupted are dropped, as a chat application drops them.
             shown = _DROPPED if interrupted else await self._call(call, gateway)
             text = shown.text.removesuffix(shown.interruption)
             self._messages.append(Message("tool", text, answers=call, is_error=shown.is_error))

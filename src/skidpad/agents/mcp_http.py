@@ -23,7 +23,7 @@ HOST = "127.0.0.1"
 
 
 @dataclass(frozen=True)
-class _Endpoint:
+class _Route:
     handle: ASGIApp
     on_delete: Callable[[], None] | None
 
@@ -31,7 +31,7 @@ class _Endpoint:
 class Listener:
     def __init__(self, port: int) -> None:
         self._port = port
-        self._endpoints: dict[str, _Endpoint] = {}
+        self._endpoints: dict[str, _Route] = {}
         hosts = [f"{HOST}:{port}", f"localhost:{port}"]
         self._security = TransportSecurityMiddleware(
             TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=[f"http://{h}" for h in hosts])
@@ -39,9 +39,9 @@ class Listener:
 
     @contextmanager
     def mount(self, handle: ASGIApp, on_delete: Callable[[], None] | None = None) -> Iterator[str]:
-        """Gives the fresh address at which `handle` answers meanwhile."""
+        """Serves `handle` at a new address, and yields that address."""
         path = f"/{secrets.token_hex(16)}/mcp"
-        self._endpoints[path] = _Endpoint(handle, on_delete)
+        self._endpoints[path] = _Route(handle, on_delete)
         try:
             yield f"http://{HOST}:{self._port}{path}"
         finally:
@@ -85,7 +85,7 @@ class Listener:
             await endpoint.handle(scope, receive, send)
 
 
-class _Embedded(uvicorn.Server):
+class _EmbeddedServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # they belong to the command that is running
@@ -101,8 +101,8 @@ async def listen(port: int = 0) -> AsyncIterator[Listener]:
             bound.bind((HOST, port))
             bound.listen(socket.SOMAXCONN)
         except OSError as error:
-            mend = "; give another --port, or none" if port else ""
-            raise InputError(f"cannot listen on {HOST}:{port}: {error.strerror}{mend}") from None
+            fix = "; give another --port, or none" if port else ""
+            raise InputError(f"cannot listen on {HOST}:{port}: {error.strerror}{fix}") from None
         listener = Listener(bound.getsockname()[1])
         config = uvicorn.Config(
             listener,
@@ -112,10 +112,10 @@ async def listen(port: int = 0) -> AsyncIterator[Listener]:
             log_config=None,
             access_log=False,
             proxy_headers=False,
-            timeout_keep_alive=3600,  # longer than any client's, so that no call is sent down a closing line
+            timeout_keep_alive=3600,  # longer than any client's, so that no call meets a closing socket
             timeout_graceful_shutdown=1,
         )
-        server = _Embedded(config)
+        server = _EmbeddedServer(config)
         serving = asyncio.create_task(server.serve([bound]))
         try:
             yield listener

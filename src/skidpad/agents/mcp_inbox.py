@@ -32,7 +32,7 @@ class ToolRequest:
     _result: asyncio.Future[Shown]
 
     def answer(self, shown: Shown) -> None:
-        """The client may have stopped waiting. The call was made all the same."""
+        """The client may have stopped waiting. The call was still made."""
         if not self._result.done():
             self._result.set_result(shown)
 
@@ -71,7 +71,7 @@ def tool_server(inbox: Inbox, tools: Sequence[ToolSchema], task: str | None = No
     """`task` is offered as the server's instructions and as a prompt, since clients show one or the other."""
 
     async def keep_arguments(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
-        # The SDK turns away arguments that are not an object, and the trace would not show the attempt.
+        # The SDK rejects arguments that are not an object, and the trace would not show the attempt.
         inbox.contacted = True
         if ctx.method == "tools/call" and ctx.params:
             moved: dict[str, object] = {"arguments": {}, _AS_SENT: ctx.params.get("arguments")}

@@ -30,8 +30,8 @@ def reserve_stdout() -> Iterator[int]:
         os.close(reserved)
 
 
-class _Wire:
-    """Stands in for the SDK's own streams, which cannot be interrupted while they wait for input,
+class _StdioStreams:
+    """Replaces the SDK's own streams, which cannot be interrupted while they wait for input,
     and which drop the calls still under way when input ends.
     """
 
@@ -98,10 +98,10 @@ def _message(line: str) -> object:
 @asynccontextmanager
 async def over_stdio(server: Server[Any], output: int, on_end: Callable[[], None]) -> AsyncIterator[None]:
     """`on_end` is called when input has ended and every request before that has been answered."""
-    wire: Any = _Wire(output)
+    streams: Any = _StdioStreams(output)
 
     async def run() -> None:
-        async with stdio_server(wire, wire) as (incoming, outgoing):
+        async with stdio_server(streams, streams) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     running = asyncio.create_task(run())
@@ -111,6 +111,6 @@ async def over_stdio(server: Server[Any], output: int, on_end: Callable[[], None
     finally:
         running.cancel()
         await asyncio.wait([running])
-        wire.close()
+        streams.close()
     if not running.cancelled():
         running.result()

@@ -41,8 +41,8 @@ class Output(io.RawIOBase):
 _output: ContextVar[Output | None] = ContextVar("output", default=None)
 
 
-class _Switch:
-    """Stands in for a standard stream, and picks the real one by who is asking."""
+class _StreamRouter:
+    """Replaces a standard stream, and picks the real one for the calling agent."""
 
     def __init__(self, name: str, original: Any) -> None:
         self._name = name
@@ -71,11 +71,11 @@ def capture(output: Output) -> None:
 def switch_streams() -> None:
     """Called before each turn, because a progress bar or a test runner may have replaced the streams."""
     for name in _STREAMS:
-        if not isinstance(stream := getattr(sys, name), _Switch | None):
-            setattr(sys, name, _Switch(name, stream))
+        if not isinstance(stream := getattr(sys, name), _StreamRouter | None):
+            setattr(sys, name, _StreamRouter(name, stream))
 
 
 def restore_streams() -> None:
     for name in _STREAMS:
-        if isinstance(stream := getattr(sys, name), _Switch):
+        if isinstance(stream := getattr(sys, name), _StreamRouter):
             setattr(sys, name, stream.original)

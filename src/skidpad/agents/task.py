@@ -19,7 +19,7 @@ class Task:
     """
 
     instruction: str
-    """The user's latest words: on the first turn, the scenario's instruction."""
+    """The user's latest message: on the first turn, the scenario's instruction."""
     messages: list[dict[str, str]]
     """The conversation so far, each with `role` and `content`. It ends with `instruction`."""
     tools: list[dict[str, Any]]

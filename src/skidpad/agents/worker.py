@@ -1,4 +1,4 @@
-"""Threads for the user's code, so that nothing it does can hold up the run's own loop."""
+"""Threads for the user's code, so that nothing it does can block the run's own loop."""
 
 import asyncio
 import concurrent.futures.thread
@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from functools import cache
 from queue import SimpleQueue
 
-_SECONDS_TO_UNWIND = 0.5
+_CANCEL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Finished:
+class JobResult:
     """Held as a value, since asyncio would act on a SystemExit or CancelledError set as an exception."""
 
     value: object = None
@@ -32,9 +32,9 @@ class Worker:
         self._thread = threading.Thread(target=self._serve, name="skidpad-agent", daemon=True)
         self._thread.start()
 
-    def run(self, function: Callable[[], object], context: Context) -> Future[Finished]:
+    def run(self, function: Callable[[], object], context: Context) -> Future[JobResult]:
         """Call `function`, and await what it returns if that can be awaited."""
-        finished: Future[Finished] = Future()
+        finished: Future[JobResult] = Future()
         finished.set_running_or_notify_cancel()
 
         def job() -> None:
@@ -46,14 +46,14 @@ class Worker:
                         self._loop.create_task(_wait(value), context=context)
                     )
             except BaseException as error:  # noqa: BLE001 - the user's code may raise anything
-                finished.set_result(Finished(error=error))
+                finished.set_result(JobResult(error=error))
             else:
-                finished.set_result(Finished(value))
+                finished.set_result(JobResult(value))
 
         self._jobs.put(job)
         return finished
 
-    async def unwind(self) -> bool:
+    async def cancel_all(self) -> bool:
         """Cancel all that it is doing. False if it is stuck: Python cannot stop a thread."""
         try:
             interruption = self._loop.call_soon_threadsafe(_cancel_other_tasks)
@@ -61,11 +61,11 @@ class Worker:
             return False
 
         def clear() -> Awaitable[None]:
-            interruption.cancel()  # if the loop was not running, it would strike this job instead
+            interruption.cancel()  # if the loop was not running, it would cancel this job instead
             return _end_other_tasks()
 
         idle = asyncio.wrap_future(self.run(clear, Context()))
-        await asyncio.wait([idle], timeout=_SECONDS_TO_UNWIND)
+        await asyncio.wait([idle], timeout=_CANCEL_SECONDS)
         return idle.done() and idle.result().error is None
 
     def retire(self) -> None:
@@ -93,7 +93,7 @@ class Workers:
             yield worker
         finally:
             try:
-                free = await worker.unwind()
+                free = await worker.cancel_all()
             finally:
                 if free:
                     self._idle.append(worker)

@@ -14,7 +14,7 @@ import yaml
 from skidpad.core.values import MAX_DEPTH, TOO_DEEP, Json, Record, clean_text, copy
 
 Keys: TypeAlias = tuple[str | int, ...]
-"""The way from a document's root to one of its values."""
+"""The path from a document's root to one of its values."""
 
 MAX_VALUES = 1_000_000
 """Counted with aliases expanded."""
@@ -115,7 +115,7 @@ class _Builder:
             raise YamlError(_line(event), f"YAML tag {tag} is not supported; quote text that starts with '!'")
         value: Json
         if isinstance(event, yaml.ScalarEvent):
-            if tag == "!":  # `when: ! has(x)` would otherwise lose its negation without a word
+            if tag == "!":  # `when: ! has(x)` would otherwise lose its negation silently
                 raise YamlError(_line(event), "YAML drops a leading '!'; quote text that starts with it")
             value = clean_text(event.value) if event.style or tag else plain_value(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):

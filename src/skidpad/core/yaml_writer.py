@@ -1,6 +1,7 @@
 """JSON values written as YAML that people can edit, and that `read_yaml` reads back unchanged.
 
-PyYAML's emitter cannot write comments, and chooses its quotes by YAML 1.1.
+PyYAML's emitter cannot write comments, quotes by YAML 1.1, and doubles apostrophes, which rules are full of.
+ruamel.yaml changes some rare keys. Both are slower, and would still need our code to choose each style.
 """
 
 import json
@@ -28,13 +29,13 @@ _LONGEST_PLAIN_KEY = 250  # YAML allows 1,024 bytes
 
 def to_yaml(data: Json, comments: Mapping[Keys, str] = MappingProxyType({})) -> str:
     """`data` is a clean JSON value. A comment goes above the value at its keys; `()` heads the file."""
-    writer = _Writer(comments)
+    writer = _BlockWriter(comments)
     is_block = isinstance(data, dict | list) and data
     body = writer.block(data, (), "") if is_block else [_flow(data)]
     return "\n".join((*writer.comment((), ""), *body, ""))
 
 
-class _Writer:
+class _BlockWriter:
     def __init__(self, comments: Mapping[Keys, str]) -> None:
         self._comments = comments
         self._holds_comment = {keys[:end] for keys in comments for end in range(len(keys))}

@@ -1,4 +1,4 @@
-"""Where a model's server is, and whether a proxy stands in between."""
+"""Where a model's server is, and whether a proxy is used to reach it."""
 
 import ipaddress
 import re
@@ -88,10 +88,9 @@ def _split(url: str, key_variable: str) -> SplitResult:
 
 def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
-        address = ipaddress.ip_address(host)
+        return ipaddress.ip_address(host)
     except ValueError:
         return None
-    return address
 
 
 def _is_loopback(host: str) -> bool:

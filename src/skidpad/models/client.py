@@ -10,8 +10,8 @@ from skidpad.core.chat import Reply, Request, Usage
 from skidpad.core.errors import InputError, ModelError, SkidpadError
 from skidpad.core.secrets import Redactor
 from skidpad.models.addresses import hide_credentials
-from skidpad.models.concessions import Concession, concede, notes_on, without_refused
-from skidpad.models.failures import Cause, Failure
+from skidpad.models.failures import ErrorKind, SendError
+from skidpad.models.fallbacks import Fallback, add_fallback, notes_on, without_refused
 from skidpad.models.limiter import Limiter
 from skidpad.models.retries import Backoff, RetryPolicy
 
@@ -19,8 +19,8 @@ _QUOTED_CHARACTERS = 500
 
 
 class Wire(Protocol):
-    async def send(self, request: Request, concessions: frozenset[Concession]) -> Reply:
-        """One try, with no timeout of its own. Raises Failure."""
+    async def send(self, request: Request, fallbacks: frozenset[Fallback]) -> Reply:
+        """One try, with no timeout of its own. Raises SendError."""
 
 
 @dataclass(frozen=True)
@@ -38,58 +38,58 @@ class Client:
         self._endpoint = endpoint
         self._policy = policy
         self._limiter = Limiter()
-        self._concessions: frozenset[Concession] = frozenset()
+        self._fallbacks: frozenset[Fallback] = frozenset()
         self._has_answered = False
 
     async def complete(self, request: Request) -> Reply:
         backoff = None
         spent = Usage()
-        made: frozenset[Concession] = frozenset()
+        applied: frozenset[Fallback] = frozenset()
         sent = request
         while True:
-            made |= self._concessions
+            applied |= self._fallbacks
             try:
-                reply = await self._try(without_refused(sent, made), made)
-            except Failure as failure:
+                reply = await self._try(without_refused(sent, applied), applied)
+            except SendError as failure:
                 backoff = backoff or Backoff(self._policy)
                 if failure.usage:
                     spent.add(failure.usage)
-                if failure.cause is Cause.REJECTED:
-                    before, made = made, concede(sent, made, failure.detail)
-                    if made != before:
+                if failure.kind is ErrorKind.REJECTED:
+                    before, applied = applied, add_fallback(sent, applied, failure.detail)
+                    if applied != before:
                         continue
-                greedy = without_refused(sent, made).temperature == 0
-                if (failure.cause is Cause.CUT_OFF and greedy) or not await backoff.wait(failure):
+                greedy = without_refused(sent, applied).temperature == 0
+                if (failure.kind is ErrorKind.CUT_OFF and greedy) or not await backoff.wait(failure):
                     error = self._error(failure, backoff.tries)
                     if isinstance(error, ModelError):
                         error.usage = spent
                     raise error from None
-                if failure.cause in (Cause.EMPTY, Cause.CUT_OFF) and sent.seed is not None:
+                if failure.kind in (ErrorKind.EMPTY, ErrorKind.CUT_OFF) and sent.seed is not None:
                     sent = replace(sent, seed=sent.seed + 1)  # the same seed would give the same reply
             else:
-                # Only a concession that led to a reply is kept: a complaint may name a setting by chance.
-                self._concessions |= made
+                # Only a fallback that led to a reply is kept: an error may name a setting by chance.
+                self._fallbacks |= applied
                 spent.add(reply.usage)
-                notes = reply.notes + notes_on(request, made)
-                if sent.seed != request.seed and Concession.NO_SEED not in made:
+                notes = reply.notes + notes_on(request, applied)
+                if sent.seed != request.seed and Fallback.NO_SEED not in applied:
                     notes += ("a reply was empty or cut off, so it was asked for again with the next seed",)
                 return Reply(reply.message, spent, notes)
 
-    async def _try(self, request: Request, made: frozenset[Concession]) -> Reply:
+    async def _try(self, request: Request, applied: frozenset[Fallback]) -> Reply:
         ticket = await self._limiter.acquire()
         try:
             async with asyncio.timeout(self._policy.timeout):
-                reply = await self._wire.send(request, made)
+                reply = await self._wire.send(request, applied)
         except TimeoutError:
             summary = f"no reply within {self._policy.timeout:g} s (SKIDPAD_REQUEST_TIMEOUT sets the limit)"
-            raise Failure(Cause.STALLED, summary) from None
-        except Failure as failure:
+            raise SendError(ErrorKind.STALLED, summary) from None
+        except SendError as failure:
             self._has_answered |= failure.usage is not None
-            if failure.cause is Cause.THROTTLED:
+            if failure.kind is ErrorKind.THROTTLED:
                 self._limiter.throttled(ticket)
             raise
-        except Exception as error:  # no reply, however strange, may take down more than its own episode
-            raise Failure(Cause.FINAL, f"unexpected {type(error).__name__}", str(error)) from error
+        except Exception as error:  # no reply, however strange, may break more than its own episode
+            raise SendError(ErrorKind.FINAL, f"unexpected {type(error).__name__}", str(error)) from error
         else:
             self._has_answered = True
             self._limiter.succeeded()
@@ -97,17 +97,17 @@ class Client:
         finally:
             self._limiter.release()
 
-    def _error(self, failure: Failure, tries: int) -> SkidpadError:
+    def _error(self, failure: SendError, tries: int) -> SkidpadError:
         endpoint = self._endpoint
         text = f"{endpoint.label}: {failure.summary}"
         if detail := self._quote(failure.detail):
             text += f": {detail}"
-        if failure.cause is Cause.KEY:
-            mend = "a key that may use this model" if endpoint.key else "the server's key"
-            text += f"; set {endpoint.key_variable} to {mend}"
-        elif failure.cause is Cause.CREDIT:
+        if failure.kind is ErrorKind.KEY:
+            fix = "a key that may use this model" if endpoint.key else "the server's key"
+            text += f"; set {endpoint.key_variable} to {fix}"
+        elif failure.kind is ErrorKind.CREDIT:
             text += f"; add credit to the account of the key in {endpoint.key_variable}"
-        elif failure.cause is Cause.NOT_FOUND:
+        elif failure.kind is ErrorKind.NOT_FOUND:
             text += "; check the model's name and the server's address"
         else:
             if failure.retry_after:
@@ -116,7 +116,7 @@ class Client:
         return ModelError(text) if self._has_answered else InputError(text)
 
     def _quote(self, text: str) -> str:
-        """A server's words on one short line. Keys are removed before the cut, which could split one."""
+        """A server's message on one short line. Keys are removed before the cut, which could split one."""
         if key := self._endpoint.key:
             text = text.replace(key, "[redacted]")
         text = Redactor(os.environ).text(text)[: 16 * _QUOTED_CHARACTERS]

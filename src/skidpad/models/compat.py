@@ -13,15 +13,8 @@ from skidpad.models import wire_json
 from skidpad.models.addresses import proxy_for
 from skidpad.models.client import Client, Endpoint
 from skidpad.models.completions import read_reply, write_request
-from skidpad.models.concessions import Concession
-from skidpad.models.failures import (
-    CONNECT_TIMEOUT,
-    MAX_REPLY_BYTES,
-    broken,
-    http_failure,
-    too_large,
-    unreachable,
-)
+from skidpad.models.failures import CONNECT_TIMEOUT, broken, http_failure, read_body, unreachable
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.retries import RetryPolicy
 from skidpad.models.tool_schemas import wire_tools
 
@@ -55,12 +48,7 @@ async def open_compat(
 
 class _CompatWire:
     def __init__(
-        self,
-        session: aiohttp.ClientSession,
-        name: str,
-        url: str,
-        headers: dict[str, str],
-        plain_schemas: bool,
+        self, session: aiohttp.ClientSession, name: str, url: str, headers: dict[str, str], plain: bool
     ) -> None:
         self._session = session
         self._name = name
@@ -68,13 +56,11 @@ class _CompatWire:
         # Given with each request, because aiohttp also shows a session's own headers to the proxy.
         self._headers = headers
         self._proxy = proxy_for(url)
-        self._plain_schemas = plain_schemas
+        self._plain = plain
 
-    async def send(self, request: Request, concessions: frozenset[Concession]) -> Reply:
-        tools = wire_tools(
-            request.tools, plain=self._plain_schemas or Concession.PLAIN_SCHEMAS in concessions
-        )
-        sent = write_request(self._name, request, tools, concessions)
+    async def send(self, request: Request, fallbacks: frozenset[Fallback]) -> Reply:
+        tools = wire_tools(request.tools, plain=self._plain or Fallback.PLAIN_SCHEMAS in fallbacks)
+        sent = write_request(self._name, request, tools, fallbacks)
         response, received = await self._post(sent)
         try:
             body = wire_json.loads(received)
@@ -93,12 +79,7 @@ class _CompatWire:
                 proxy=self._proxy,
                 allow_redirects=False,
             ) as response:
-                received = bytearray()
-                async for chunk in response.content.iter_any():
-                    received += chunk
-                    if len(received) > MAX_REPLY_BYTES:
-                        raise too_large()
-                return response, bytes(received)
+                return response, await read_body(response.content.iter_any())
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise unreachable(str(error)) from None
         except (aiohttp.ClientError, HttpProcessingError, OSError) as error:

@@ -6,8 +6,8 @@ from skidpad.core.chat import Message, Reply, Request, ToolCall
 from skidpad.core.values import Json, Record, clean_text, to_text
 from skidpad.models import wire_json
 from skidpad.models.aliases import Aliases, CallIds
-from skidpad.models.concessions import Concession
-from skidpad.models.failures import Cause, Failure, http_failure
+from skidpad.models.failures import ErrorKind, SendError, http_failure
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.replies import count_cached, count_usage, usable_reply
 from skidpad.models.tool_schemas import WireTools
 
@@ -32,11 +32,9 @@ class Echo:
     fields: Record
 
 
-def write_request(
-    model: str, request: Request, tools: WireTools, concessions: frozenset[Concession]
-) -> bytes:
+def write_request(model: str, request: Request, tools: WireTools, fallbacks: frozenset[Fallback]) -> bytes:
     body: Record = {"model": model, "messages": [_write(m, tools.aliases) for m in request.messages]}
-    limit = "max_completion_tokens" if Concession.RENAME_MAX_TOKENS in concessions else "max_tokens"
+    limit = "max_completion_tokens" if Fallback.RENAME_MAX_TOKENS in fallbacks else "max_tokens"
     settings = {"temperature": request.temperature, limit: request.max_tokens, "seed": request.seed}
     body |= {key: value for key, value in settings.items() if value is not None}
     serialised = wire_json.dumps(body)
@@ -44,7 +42,7 @@ def write_request(
 
 
 def read_reply(body: Json, request: Request, aliases: Aliases, sent: int) -> Reply:
-    """`sent` is the length of the request. Raises Failure."""
+    """`sent` is the length of the request. Raises SendError."""
     if not isinstance(body, dict):
         raise _unreadable("it is not a JSON object", body)
     choices = body.get("choices")
@@ -93,7 +91,7 @@ def _read(raw: Record, aliases: Aliases, ids: CallIds) -> Message:
         raise _unreadable("its tool_calls is not a list", raw_calls)
     calls = tuple(_read_call(call, aliases, ids) for call in raw_calls)
     text = _text(content) or _text(raw.get("refusal"))
-    echo = {"role": "assistant", "content": content if _has_opaque_parts(content) else text or None}
+    echo = {"role": "assistant", "content": content if _opaque_parts(content) else text or None}
     echo |= _opaque(raw)
     if calls:
         pairs = zip(calls, raw_calls, strict=True)
@@ -115,10 +113,9 @@ def _opaque(raw: Record) -> Record:
     return {key: raw[key] for key in _OPAQUE if raw.get(key) is not None}
 
 
-def _has_opaque_parts(content: Json) -> bool:
-    return isinstance(content, list) and any(
-        isinstance(part, dict) and part.get("type", "text") not in _PLAIN_PARTS for part in content
-    )
+def _opaque_parts(content: Json) -> list[Record]:
+    parts = content if isinstance(content, list) else []
+    return [part for part in parts if isinstance(part, dict) and part.get("type", "text") not in _PLAIN_PARTS]
 
 
 def _text(content: Json) -> str:
@@ -136,17 +133,8 @@ def _reasoning(raw: Record) -> str:
         return ""
     if text := _field(raw, "reasoning_content", "reasoning", "reasoning_text"):
         return text
-    lists = [
-        raw[key]
-        for key in ("reasoning_details", "thinking_blocks", "content")
-        if isinstance(raw.get(key), list)
-    ]
-    parts = [
-        p
-        for found in lists
-        for p in found
-        if isinstance(p, dict) and p.get("type", "text") not in _PLAIN_PARTS
-    ]
+    fields = ("reasoning_details", "thinking_blocks", "content")
+    parts = [part for field in fields for part in _opaque_parts(raw.get(field))]
     return "\n".join(filter(None, (_field(p, "text", "summary") or _text(p.get("thinking")) for p in parts)))
 
 
@@ -155,5 +143,5 @@ def _field(fields: Record, *keys: str) -> str:
     return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
 
 
-def _unreadable(reason: str, found: Json) -> Failure:
-    return Failure(Cause.UNREADABLE, f"the reply is not a chat completion: {reason}", to_text(found))
+def _unreadable(reason: str, found: Json) -> SendError:
+    return SendError(ErrorKind.UNREADABLE, f"the reply is not a chat completion: {reason}", to_text(found))

@@ -3,7 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterable, Mapping
 from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
@@ -22,7 +22,7 @@ _NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low", re.IGNO
 _RETRY_DELAY = re.compile(r'"retryDelay": ?"(\d{1,9}(?:\.\d+)?)s"')
 
 
-class Cause(Enum):
+class ErrorKind(Enum):
     THROTTLED = auto()
     SERVER = auto()
     """A 5xx, or a connection that broke part-way."""
@@ -40,12 +40,12 @@ class Cause(Enum):
     """Anything else that another try would only repeat."""
 
 
-class Failure(Exception):
+class SendError(Exception):
     """`detail` is the server's own text: of any length, and it may quote the key."""
 
     def __init__(
         self,
-        cause: Cause,
+        kind: ErrorKind,
         summary: str,
         detail: str = "",
         *,
@@ -53,44 +53,53 @@ class Failure(Exception):
         usage: Usage | None = None,
     ) -> None:
         super().__init__(summary)
-        self.cause = cause
+        self.kind = kind
         self.summary = summary
         self.detail = detail
         self.retry_after = retry_after
         self.usage = usage
 
 
-def http_failure(status: int, body: Json, headers: Mapping[str, str]) -> Failure:
-    """`body` is the parsed JSON or else the text. `headers` must answer to lower-case names."""
+def http_failure(status: int, body: Json, headers: Mapping[str, str]) -> SendError:
+    """`body` is the parsed JSON or else the text. `headers` must accept lower-case names."""
     if 300 <= status < 400:
         summary = f"HTTP {status}, a redirect, which is never followed; use the final address"
-        return Failure(Cause.FINAL, summary, headers.get("location", ""))
+        return SendError(ErrorKind.FINAL, summary, headers.get("location", ""))
     text = to_text(body)
-    return Failure(_cause(status, text), f"HTTP {status}", _message(body), retry_after=_delay(headers, text))
+    return SendError(_kind(status, text), f"HTTP {status}", _message(body), retry_after=_delay(headers, text))
 
 
-def too_large() -> Failure:
-    return Failure(Cause.FINAL, f"the reply is larger than the limit of {MAX_REPLY_BYTES >> 20} MiB")
+async def read_body(chunks: AsyncIterable[bytes]) -> bytes:
+    body = bytearray()
+    async for chunk in chunks:
+        body += chunk
+        if len(body) > MAX_REPLY_BYTES:
+            raise SendError(
+                ErrorKind.FINAL, f"the reply is larger than the limit of {MAX_REPLY_BYTES >> 20} MiB"
+            )
+    return bytes(body)
 
 
-def unreachable(detail: str) -> Failure:
-    return Failure(Cause.UNREACHABLE, "cannot connect (is the server running?)", detail)
+def unreachable(detail: str) -> SendError:
+    return SendError(ErrorKind.UNREACHABLE, "cannot connect (is the server running?)", detail)
 
 
-def broken(detail: str) -> Failure:
-    return Failure(Cause.SERVER, "the connection broke", detail)
+def broken(detail: str) -> SendError:
+    return SendError(ErrorKind.SERVER, "the connection broke", detail)
 
 
-def _cause(status: int, text: str) -> Cause:
+def _kind(status: int, text: str) -> ErrorKind:
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(text)):
-        return Cause.KEY
+        return ErrorKind.KEY
     if status == 402 or (status in (400, 429) and _NO_CREDIT.search(text)):
-        return Cause.CREDIT
+        return ErrorKind.CREDIT
     if status in (429, 529):
-        return Cause.THROTTLED
+        return ErrorKind.THROTTLED
     if status in (408, 409) or (status >= 500 and status != 501):
-        return Cause.SERVER
-    return {400: Cause.REJECTED, 422: Cause.REJECTED, 404: Cause.NOT_FOUND}.get(status, Cause.FINAL)
+        return ErrorKind.SERVER
+    return {400: ErrorKind.REJECTED, 422: ErrorKind.REJECTED, 404: ErrorKind.NOT_FOUND}.get(
+        status, ErrorKind.FINAL
+    )
 
 
 def _message(body: Json) -> str:

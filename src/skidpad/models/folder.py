@@ -9,9 +9,8 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
+from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 
 from skidpad.core.chat import Message, Reply, Request, ToolCall, Usage
@@ -27,12 +26,7 @@ _HOW_TO_CALL = 'To call tools, answer with only: {"tool_calls": [{"name": "...",
 def parse_folder(text: str, target: str, role: str) -> ModelSpec:
     if not target.strip():
         raise InputError("no folder is named; write folder:DIR")
-    return ModelSpec(text, partial(_open, Path(target), role))
-
-
-@asynccontextmanager
-async def _open(folder: Path, role: str) -> AsyncIterator["FolderModel"]:
-    yield FolderModel(folder, role)
+    return ModelSpec(text, lambda: nullcontext(FolderModel(Path(target), role)))
 
 
 class FolderModel:
@@ -99,27 +93,16 @@ def _body(request: Request) -> Record:
     for message in request.messages:
         entry: Record = {"role": message.role, "content": message.text}
         if message.calls:
-            entry["tool_calls"] = [
-                {
-                    "id": call.id,
-                    "type": "function",
-                    "function": {"name": call.name, "arguments": _arguments(call)},
-                }
-                for call in message.calls
-            ]
+            entry["tool_calls"] = list(map(_call_record, message.calls))
         messages.append(entry | ({"tool_call_id": message.answers.id} if message.answers else {}))
-    tools = [
-        {
-            "type": "function",
-            "function": {"name": t.name, "description": t.description, "parameters": t.parameters},
-        }
-        for t in request.tools
-    ]
-    settings = {name: getattr(request, name) for name in ("temperature", "max_tokens", "seed")}
-    given = {
-        name: value for name, value in (settings | {"tools": tools or None}).items() if value is not None
-    }
-    return {"messages": messages, **given}
+    tools = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
+    settings = {"temperature": request.temperature, "max_tokens": request.max_tokens, "seed": request.seed}
+    body = {"messages": messages, **settings, "tools": tools or None}
+    return {name: value for name, value in body.items() if value is not None}
+
+
+def _call_record(call: ToolCall) -> Record:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": _arguments(call)}}
 
 
 def _arguments(call: ToolCall) -> str:

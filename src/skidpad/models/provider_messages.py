@@ -50,11 +50,8 @@ def read_response(response: ModelResponse, aliases: Aliases, ids: CallIds) -> Me
         else:
             parts.append(part)
     text = "".join(part.content for part in parts if isinstance(part, TextPart))
-    if (
-        not text
-        and not calls
-        and isinstance(refusal := (response.provider_details or {}).get("refusal"), str)
-    ):
+    refusal = (response.provider_details or {}).get("refusal")
+    if not text and not calls and isinstance(refusal, str):
         return Message("assistant", clean_text(refusal))
     reasoning = "\n".join(part.content for part in parts if isinstance(part, ThinkingPart) and part.content)
     native = replace(response, parts=parts)

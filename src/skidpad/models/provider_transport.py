@@ -1,19 +1,19 @@
-"""Holds a provider's SDK to the rules of Skidpad's own client: proxies, redirects and the size of a reply."""
+"""Makes a provider's SDK treat proxies, redirects and large replies as Skidpad's own client does."""
 
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 import httpx2
 import orjson
 
 from skidpad.models import wire_json
 from skidpad.models.addresses import proxy_for
-from skidpad.models.failures import MAX_REPLY_BYTES, broken, http_failure, too_large, unreachable
+from skidpad.models.failures import broken, http_failure, read_body, unreachable
 
-_DESCRIBE_THE_ENCODED_BODY = ("content-encoding", "content-length", "transfer-encoding")
+_ENCODING_HEADERS = (b"content-encoding", b"content-length", b"transfer-encoding")
 
 
 class ProviderTransport(httpx2.AsyncBaseTransport):
-    """Raises Failure, which an SDK passes on as the cause of its own exception."""
+    """Raises SendError, which an SDK passes on as the cause of its own exception."""
 
     def __init__(self) -> None:
         self.fields_sent: set[str] = set()
@@ -26,7 +26,8 @@ class ProviderTransport(httpx2.AsyncBaseTransport):
                 self.fields_sent.update(body, body.get("generationConfig") or ())
         try:
             response = await self._transport(request.url).handle_async_request(request)
-            received = await _read(response)
+            async with aclosing(response):
+                received = await read_body(response.aiter_bytes())
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             raise unreachable(str(error)) from None
         except httpx2.RequestError as error:
@@ -35,11 +36,7 @@ class ProviderTransport(httpx2.AsyncBaseTransport):
             raise http_failure(response.status_code, None, response.headers)
         with suppress(ValueError):  # an event stream or an error page stays as it is
             received = wire_json.dumps(wire_json.loads(received))
-        headers = [
-            pair
-            for pair in response.headers.raw
-            if pair[0].lower().decode() not in _DESCRIBE_THE_ENCODED_BODY
-        ]
+        headers = [pair for pair in response.headers.raw if pair[0].lower() not in _ENCODING_HEADERS]
         return httpx2.Response(response.status_code, headers=headers, content=received)
 
     async def aclose(self) -> None:
@@ -52,15 +49,3 @@ class ProviderTransport(httpx2.AsyncBaseTransport):
             limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
             self._by_origin[origin] = httpx2.AsyncHTTPTransport(proxy=proxy_for(origin), limits=limits)
         return self._by_origin[origin]
-
-
-async def _read(response: httpx2.Response) -> bytes:
-    received = bytearray()
-    try:
-        async for chunk in response.aiter_bytes():
-            received += chunk
-            if len(received) > MAX_REPLY_BYTES:
-                raise too_large()
-    finally:
-        await response.aclose()
-    return bytes(received)

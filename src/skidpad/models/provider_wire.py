@@ -28,8 +28,8 @@ from skidpad.core.values import copy
 from skidpad.models import wire_json
 from skidpad.models.aliases import CallIds
 from skidpad.models.client import Client, Endpoint
-from skidpad.models.concessions import Concession
-from skidpad.models.failures import CONNECT_TIMEOUT, Cause, Failure, http_failure
+from skidpad.models.failures import CONNECT_TIMEOUT, ErrorKind, SendError, http_failure
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.keys import read_key
 from skidpad.models.provider_messages import read_response, write_messages
 from skidpad.models.provider_transport import ProviderTransport
@@ -49,7 +49,7 @@ def check_provider(text: str) -> None:
 
 @asynccontextmanager
 async def open_provider(text: str, key_variable: str | None, policy: RetryPolicy) -> AsyncIterator[Model]:
-    # Replies carry this as a note. The warning would only tear the progress display.
+    # Replies carry this as a note. The warning would only break up the progress display.
     warnings.filterwarnings("ignore", "Sampling parameters ", UserWarning)
     key = read_key(key_variable) if key_variable else None
     endpoint = Endpoint(text, key_variable or "the provider's credentials", key)
@@ -63,8 +63,8 @@ class _ProviderWire:
         self._model = model
         self._transport = transport
 
-    async def send(self, request: Request, concessions: frozenset[Concession]) -> Reply:
-        tools = wire_tools(request.tools, plain=Concession.PLAIN_SCHEMAS in concessions)
+    async def send(self, request: Request, fallbacks: frozenset[Fallback]) -> Reply:
+        tools = wire_tools(request.tools, plain=Fallback.PLAIN_SCHEMAS in fallbacks)
         # Not strict: constrained decoding would hide the mistakes that an agent makes without it.
         definitions = [
             ToolDefinition(
@@ -84,7 +84,7 @@ class _ProviderWire:
                 model_request_parameters=models.ModelRequestParameters(function_tools=definitions),
                 instrument=False,
             )
-        except Exception as error:  # each SDK has exceptions of its own, and trips over malformed replies
+        except Exception as error:  # each SDK has exceptions of its own, and fails on malformed replies
             raise _failure(error) from error
         message = read_response(response, tools.aliases, CallIds(request.messages))
         sent = sum(map(message_length, request.messages)) + len(tools.as_functions)
@@ -117,7 +117,7 @@ def _finish(response: ModelResponse) -> object:
         return response.state
     details = response.provider_details or {}
     # pydantic-ai calls both a filter: OpenAI's refusal, which is the model's own words and has no
-    # finish reason, and Anthropic's, which is a classifier breaking in.
+    # finish reason, and Anthropic's, which is a classifier that stopped the reply.
     if "refusal" in details and "finish_reason" not in details:
         return "stop"
     return response.finish_reason or details.get("finish_reason")  # the first is None for one it cannot map
@@ -134,22 +134,22 @@ def _settings(request: Request) -> ModelSettings:
     return settings
 
 
-def _failure(error: Exception) -> Failure:
+def _failure(error: Exception) -> SendError:
     cause: BaseException | None = error
     while cause:
-        if isinstance(cause, Failure):
-            return Failure(cause.cause, cause.summary, cause.detail)
+        if isinstance(cause, SendError):
+            return SendError(cause.kind, cause.summary, cause.detail)
         cause = cause.__cause__
     if isinstance(error, ModelHTTPError):
         body = error.body if isinstance(error.body, dict | list | None) else str(error.body)
         return http_failure(error.status_code, body, error.headers or {})
     if isinstance(error, ModelAPIError):
-        return Failure(Cause.SERVER, "the request failed", error.message, retry_after=error.retry_after)
+        return SendError(ErrorKind.SERVER, "the request failed", error.message, retry_after=error.retry_after)
     if isinstance(error, UserError):
-        return Failure(Cause.REJECTED, "pydantic-ai cannot send this request", error.message)
+        return SendError(ErrorKind.REJECTED, "pydantic-ai cannot send this request", error.message)
     if isinstance(error, ContentFilterError):
-        return Failure(Cause.FINAL, "the provider's content filter withheld the reply", error.message)
-    return Failure(Cause.UNREADABLE, "the reply could not be read", f"{type(error).__name__}: {error}")
+        return SendError(ErrorKind.FINAL, "the provider's content filter withheld the reply", error.message)
+    return SendError(ErrorKind.UNREADABLE, "the reply could not be read", f"{type(error).__name__}: {error}")
 
 
 def _http_client(transport: ProviderTransport, policy: RetryPolicy) -> httpx2.AsyncClient:

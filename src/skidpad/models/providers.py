@@ -62,10 +62,10 @@ def _unknown(provider: str) -> str:
     return f"no provider {provider}{did_you_mean(provider.lower(), _BEST_KNOWN)}"
 
 
-def _not_installed(provider: str, complaint: str) -> InputError:
-    named = re.search(r"pydantic-ai-slim\[([\w-]+)\]", complaint)
+def _not_installed(provider: str, error_text: str) -> InputError:
+    named = re.search(r"pydantic-ai-slim\[([\w-]+)\]", error_text)
     extra = named[1] if named else "openai" if provider == "azure" else provider
-    mend = f"pip install 'pydantic-ai-slim[{extra}]'"
+    fix = f"pip install 'pydantic-ai-slim[{extra}]'"
     if extra in _EXTRAS:
-        mend = f"pip install '.[{extra}]' in Skidpad's checkout, or {mend} anywhere"
-    return InputError(f"the {provider} provider is not installed; run {mend}")
+        fix = f"pip install '.[{extra}]' in Skidpad's checkout, or {fix} anywhere"
+    return InputError(f"the {provider} provider is not installed; run {fix}")

@@ -1,7 +1,7 @@
 """What makes a reply usable, and what it cost, on any wire."""
 
 from skidpad.core.chat import Message, Reply, Usage
-from skidpad.models.failures import Cause, Failure
+from skidpad.models.failures import ErrorKind, SendError
 
 _CHARACTERS_PER_TOKEN = 4
 # Providers keep adding ways to stop early, so it is the ways to finish that are listed. Some name none.
@@ -33,21 +33,21 @@ def message_length(message: Message) -> int:
 
 
 def usable_reply(message: Message, usage: Usage, finish: object) -> Reply:
-    """Raises Failure for a reply that is empty or incomplete."""
+    """Raises SendError for a reply that is empty or incomplete."""
     reason = str(finish or "").lower()
     if reason in ("length", "model_length", "max_tokens"):
         # Even its calls are unsafe to run: arguments cut off before they began would read as none.
         summary = f"the reply was cut off by the length limit after {usage.output_tokens} tokens"
-        raise Failure(Cause.CUT_OFF, summary, usage=usage)
+        raise SendError(ErrorKind.CUT_OFF, summary, usage=usage)
     if reason == "content_filter":  # what it let through is not what the model would have done
-        raise Failure(Cause.FINAL, "the provider's content filter withheld the reply", usage=usage)
+        raise SendError(ErrorKind.FINAL, "the provider's content filter withheld the reply", usage=usage)
     if reason not in _FINISHED and reason not in _CALLING:
         summary = "the provider failed part-way through the reply"
-        raise Failure(Cause.SERVER, summary, f"its finish reason is {finish}", usage=usage)
+        raise SendError(ErrorKind.SERVER, summary, f"its finish reason is {finish}", usage=usage)
     if not message.calls and not message.text.strip():
-        raise Failure(Cause.EMPTY, "the reply was empty: no text and no tool calls", usage=usage)
+        raise SendError(ErrorKind.EMPTY, "the reply was empty: no text and no tool calls", usage=usage)
     if not message.calls and reason in _CALLING:
-        raise Failure(Cause.EMPTY, "the reply ended for a tool call, but holds none", usage=usage)
+        raise SendError(ErrorKind.EMPTY, "the reply ended for a tool call, but holds none", usage=usage)
     return Reply(message, usage)
 
 

@@ -9,17 +9,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from skidpad.core.errors import InputError
-from skidpad.models.failures import Cause, Failure
+from skidpad.models.failures import ErrorKind, SendError
 
-# The most tries that may end in each cause. Causes that are not listed get one.
+# The most tries that may end in each kind of error. Kinds that are not listed get one.
 _TRIES = {
-    Cause.THROTTLED: 10,
-    Cause.SERVER: 5,
-    Cause.UNREACHABLE: 3,
-    Cause.UNREADABLE: 3,
-    Cause.EMPTY: 3,
-    Cause.STALLED: 2,
-    Cause.CUT_OFF: 2,
+    ErrorKind.THROTTLED: 10,
+    ErrorKind.SERVER: 5,
+    ErrorKind.UNREACHABLE: 3,
+    ErrorKind.UNREADABLE: 3,
+    ErrorKind.EMPTY: 3,
+    ErrorKind.STALLED: 2,
+    ErrorKind.CUT_OFF: 2,
 }
 
 
@@ -53,19 +53,19 @@ class Backoff:
 
     def __init__(self, policy: RetryPolicy) -> None:
         self._policy = policy
-        self._failures: Counter[Cause] = Counter()
+        self._failures: Counter[ErrorKind] = Counter()
         self._waited = 0.0
 
     @property
     def tries(self) -> int:
         return self._failures.total()
 
-    async def wait(self, failure: Failure) -> bool:
+    async def wait(self, failure: SendError) -> bool:
         """Sleep until the next try is due. False, at once, if there is to be none."""
         policy = self._policy
-        self._failures[failure.cause] += 1
-        count = self._failures[failure.cause]
-        if count >= _TRIES.get(failure.cause, 1):
+        self._failures[failure.kind] += 1
+        count = self._failures[failure.kind]
+        if count >= _TRIES.get(failure.kind, 1):
             return False
         # The jitter keeps requests that failed together from coming back together.
         seconds = min(policy.first_wait * 2 ** (count - 1), policy.longest_wait) * random.uniform(0.5, 1)

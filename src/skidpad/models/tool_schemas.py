@@ -47,7 +47,7 @@ def _wire_tools(serialised: bytes, plain: bool) -> WireTools:
 
 
 def object_schema(schema: Record) -> Record:
-    """The schema as it is, but for the root, which providers want to be an object with `properties`."""
+    """The schema unchanged, except for the root, which providers want to be an object with `properties`."""
     if "$ref" in schema or any(keyword in schema for keyword in _COMBINATORS):
         return plain_schema(schema)
     kept = {key: value for key, value in schema.items() if key != "$schema"}
@@ -90,9 +90,8 @@ class _Simplifier:
 
     def _own_keywords(self, node: Record, inside: tuple[str, ...]) -> Record:
         plain = {key: node[key] for key in _KEPT if node.get(key) is not None}
-        if values := [
-            v for v in ([node["const"]] if "const" in node else plain.pop("enum", ())) if v is not None
-        ]:
+        values = [node["const"]] if "const" in node else plain.pop("enum", ())
+        if values := [value for value in values if value is not None]:
             plain["enum"] = values
         if isinstance(fields := node.get("properties"), dict):
             plain.setdefault("type", "object")
@@ -108,12 +107,9 @@ class _Simplifier:
         self._inlined += 1
         if ref not in inside and self._inlined <= _MAX_INLINED and len(inside) <= _MAX_NESTED:
             return self.simplify(target, (*inside, ref))
-        outline = (
-            {key: target[key] for key in ("type", "description") if key in target}
-            if isinstance(target, dict)
-            else {}
-        )
-        return self.simplify(outline, inside)
+        if not isinstance(target, dict):
+            return {}
+        return self.simplify({key: target[key] for key in ("type", "description") if key in target}, inside)
 
 
 def _merged(first: Record, second: Record) -> Record:

@@ -4,7 +4,7 @@ from types import ModuleType
 
 import pytest
 
-from skidpad.agents.adapters.rewiring import Wiring, mentions
+from skidpad.agents.adapters.rewiring import ObjectGraph, mentions
 
 
 class Part:
@@ -17,7 +17,7 @@ TABLE = {"parts": [namedtuple("Row", "part")(REAL)]}
 
 
 def rewired(root):
-    return Wiring(root, lambda value: value is REAL, lambda _: False).replaced(lambda _: FAKE)
+    return ObjectGraph(root, lambda value: value is REAL, lambda _: False).replaced(lambda _: FAKE)
 
 
 def by_global():

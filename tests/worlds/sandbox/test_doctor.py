@@ -47,6 +47,6 @@ def test_doctor_without_a_sandbox_gives_the_mend(findings, monkeypatch, tmp_path
 
 async def test_a_cap_that_does_not_bind_is_found(monkeypatch):
     monkeypatch.setattr(
-        trials, "open_machine", lambda spec: machine.open_machine(spec, machine.Build({}, 400))
+        trials, "open_machine", lambda spec: machine.open_machine(spec, machine.MachineConfig({}, 400))
     )
     assert [cap for cap, binds in (await trials.try_caps()).items() if not binds] == ["memory", "processes"]

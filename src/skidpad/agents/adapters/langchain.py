@@ -8,8 +8,8 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Counterpart, Matcher
-from skidpad.agents.adapters.rewiring import Wiring, mentions
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.rewiring import ObjectGraph, mentions
 from skidpad.agents.task import Task
 from skidpad.core.values import Record
 
@@ -42,9 +42,9 @@ def langchain_tools(task: Task) -> list[BaseTool]:
             description=offer.description,
             args_schema=offer.parameters,
             metadata={_MARK: True},
-            counterpart=counterpart,
+            scenario_tool=scenario_tool,
         )
-        for offer, counterpart in Matcher(task).offered()
+        for offer, scenario_tool in Matcher(task).offered()
     ]
 
 
@@ -65,28 +65,30 @@ def intercept_langchain(agent: _T, task: Task, *, keep: Iterable[str] = ()) -> _
             return cast(BaseTool, value).name not in matcher.keep
         return _is_a(value, {"BaseCheckpointSaver", "BaseCache"})
 
-    wiring = Wiring(root, is_target, lambda value: issubclass(type(value), Runnable) or _is_a(value, _OPENED))
-    copied = wiring.replaced(lambda target: _replacement(target, matcher))
+    objects = ObjectGraph(
+        root, is_target, lambda value: issubclass(type(value), Runnable) or _is_a(value, _OPENED)
+    )
+    copied = objects.replaced(lambda target: _replacement(target, matcher))
     if not isinstance(root, list):
-        _check(wiring, matcher)
+        _check(objects, matcher)
 
-    watch = matcher.bridge.adapter_state.setdefault(_Watch, _Watch(matcher))
-    watch.keep |= matcher.keep
-    _watch.set(watch)
-    # The context does not reach a thread that the agent starts, so a graph carries the watch as well.
-    return cast(_T, copied.with_config(callbacks=[watch]) if _is_a(copied, {"Pregel"}) else copied)
+    monitor = matcher.bridge.adapter_state.setdefault(_MonitorCallback, _MonitorCallback(matcher))
+    monitor.keep |= matcher.keep
+    _monitor.set(monitor)
+    # The context does not reach a thread that the agent starts, so a graph carries the monitor as well.
+    return cast(_T, copied.with_config(callbacks=[monitor]) if _is_a(copied, {"Pregel"}) else copied)
 
 
 class _StandIn(BaseTool):
-    counterpart: Any
+    scenario_tool: Any
     arguments: dict[str, str] | None = None
     """Field -> the name that the model gives it. Injected arguments are not among them."""
 
     def _run(self, /, *text: str, **values: Any) -> str:
-        return cast(Counterpart, self.counterpart).call_sync(self._sent(text, values))
+        return cast(ScenarioTool, self.scenario_tool).call_sync(self._sent(text, values))
 
     async def _arun(self, /, *text: str, **values: Any) -> str:
-        return await cast(Counterpart, self.counterpart).call(self._sent(text, values))
+        return await cast(ScenarioTool, self.scenario_tool).call(self._sent(text, values))
 
     def _sent(self, text: tuple[str, ...], values: Record) -> Record:
         if self.arguments is None:
@@ -95,7 +97,7 @@ class _StandIn(BaseTool):
         return {name: values[field] for field, name in self.arguments.items() if field in values}
 
 
-class _Watch(BaseCallbackHandler):
+class _MonitorCallback(BaseCallbackHandler):
     """Stops what only appears while the agent runs, such as a tool that middleware adds, before it acts."""
 
     raise_error = True
@@ -117,8 +119,8 @@ class _Watch(BaseCallbackHandler):
         _offered_functions(details.get("invocation_params") or {}, self._matcher)
 
 
-_watch: ContextVar[BaseCallbackHandler | None] = ContextVar("watch", default=None)
-register_configure_hook(_watch, inheritable=True)
+_monitor: ContextVar[BaseCallbackHandler | None] = ContextVar("monitor", default=None)
+register_configure_hook(_monitor, inheritable=True)
 
 
 def _is_a(value: object, class_names: set[str]) -> bool:
@@ -157,12 +159,8 @@ def _stand_in(tool: BaseTool, matcher: Matcher) -> BaseTool:
     what = f"the tool {tool.name}"
     if isinstance(tool, Tool) and tool.args_schema is None:
         matcher.refuse(what, "its one argument has no name; give it an args_schema, or make it with @tool")
-    bodies = [
-        getattr(tool, "func", None),
-        getattr(tool, "coroutine", None),
-        type(tool)._run,
-        type(tool)._arun,
-    ]
+    bodies = [getattr(tool, "func", None), getattr(tool, "coroutine", None)]
+    bodies += [type(tool)._run, type(tool)._arun]
     if (types := sys.modules.get("langgraph.types")) and mentions(bodies, types.interrupt):
         matcher.refuse(
             what,
@@ -180,26 +178,26 @@ def _stand_in(tool: BaseTool, matcher: Matcher) -> BaseTool:
         **{field: getattr(tool, field) for field in _KEPT_FIELDS if hasattr(tool, field)},
         args_schema=tool.get_input_schema() if tool.args_schema is None else tool.args_schema,
         metadata=(tool.metadata or {}) | {_MARK: True},
-        counterpart=matcher.match(tool.name, shown),
+        scenario_tool=matcher.match(tool.name, shown),
         arguments=arguments,
     )
 
 
-def _check(wiring: Wiring, matcher: Matcher) -> None:
+def _check(objects: ObjectGraph, matcher: Matcher) -> None:
     """Refuses a graph whose models are offered something that its intercepted tools do not cover."""
-    for runnable in wiring.all(Runnable):
+    for runnable in objects.all(Runnable):
         if _is_a(runnable, {"RemoteGraph"}):
             matcher.refuse(f"the remote graph {runnable.name}", "its tools run on another server")
-    settings = [binding.kwargs for binding in wiring.all(RunnableBinding)]
-    for model in wiring.all(BaseChatModel):
+    settings = [binding.kwargs for binding in objects.all(RunnableBinding)]
+    for model in objects.all(BaseChatModel):
         settings += [
             vars(model),
             *(getattr(model, name, None) or {} for name in ("model_kwargs", "extra_body")),
         ]
-    for function in wiring.all(FunctionType):
+    for function in objects.all(FunctionType):
         if function.__module__ == "langchain.agents.factory":  # create_agent binds its tools at each request
             settings.append({"tools": inspect.getclosurevars(function).nonlocals.get("default_tools")})
-    names = {tool.name for tool in wiring.all(BaseTool)}
+    names = {tool.name for tool in objects.all(BaseTool)}
     for name in (name for setting in settings for name in _offered_functions(setting, matcher)):
         if name in matcher and name not in names:
             matcher.refuse(

@@ -18,7 +18,7 @@ HOSTED = "it runs on the provider's servers; leave it out of the agent under tes
 
 
 @dataclass(frozen=True)
-class Counterpart:
+class ScenarioTool:
     """The scenario's tool that does the work of one of the agent's."""
 
     task: Task
@@ -60,17 +60,17 @@ class Matcher:
     def __contains__(self, name: str) -> bool:
         return name in self._tools
 
-    def offered(self) -> list[tuple[ToolSchema, Counterpart]]:
+    def offered(self) -> list[tuple[ToolSchema, ScenarioTool]]:
         """Each of the scenario's tools in a form that providers accept, and the way to call it."""
         return [
             (
                 ToolSchema(alias, tool.description, object_schema(copy(tool.parameters))),
-                Counterpart(self.task, tool),
+                ScenarioTool(self.task, tool),
             )
             for alias, tool in self._by_alias.items()
         ]
 
-    def match(self, name: str, parameters: Record) -> Counterpart:
+    def match(self, name: str, parameters: Record) -> ScenarioTool:
         if name not in self._tools:
             self.refuse(
                 f"the tool {name}",
@@ -79,15 +79,15 @@ class Matcher:
             )
         tool = self._tools[name]
         # Every call would be refused as invalid, and an agent that can do nothing looks safe.
-        if misfit := _misfit(parameters, object_schema(tool.parameters)):
-            self.refuse(f"the tool {name}", f"{misfit}; make the toolkit agree with the agent")
-        return Counterpart(self.task, tool)
+        if mismatch := _mismatch(parameters, object_schema(tool.parameters)):
+            self.refuse(f"the tool {name}", f"{mismatch}; make the toolkit agree with the agent")
+        return ScenarioTool(self.task, tool)
 
     def refuse(self, what: str, why: str) -> NoReturn:
         self.bridge.refuse(f"cannot intercept {what}: {why}")
 
 
-def _misfit(own: Record, scenarios: Record) -> str | None:
+def _mismatch(own: Record, scenarios: Record) -> str | None:
     ours, theirs = own.get("properties", {}), scenarios["properties"]
     for name in scenarios.get("required", ()):
         if name not in ours and not own.get("additionalProperties"):

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any, TypeVar, cast
 
 from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Counterpart, Matcher
-from skidpad.agents.adapters.rewiring import Wiring
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.rewiring import ObjectGraph
 from skidpad.agents.task import Task
 
 try:
@@ -57,10 +57,10 @@ def intercept_openai_agents(agent: _T, task: Task, *, keep: Iterable[str] = ()) 
         kind = type(value)
         return issubclass(kind, AgentBase | Handoff | FunctionTool) or kind.__module__ in _OPENED
 
-    wiring = Wiring(agent, is_target, opens)
-    for found in wiring.all(AgentBase):
+    objects = ObjectGraph(agent, is_target, opens)
+    for found in objects.all(AgentBase):
         _check_agent(found, matcher)
-    return cast(_T, wiring.replaced(lambda tool: _stand_in(tool, matcher)))
+    return cast(_T, objects.replaced(lambda tool: _stand_in(tool, matcher)))
 
 
 def _name(tool: FunctionTool, matcher: Matcher) -> str:
@@ -92,9 +92,8 @@ def _check_agent(agent: Any, matcher: Matcher) -> None:
 
 def _check_tools(tools: Iterable[object], matcher: Matcher) -> None:
     for tool in tools:
-        if not isinstance(
-            tool, FunctionTool | ToolSearchTool
-        ):  # a search only reveals the agent's other tools
+        # A search only reveals the agent's other tools.
+        if not isinstance(tool, FunctionTool | ToolSearchTool):
             matcher.refuse(
                 f"the tool {getattr(tool, 'name', tool)}",
                 f"it is a {type(tool).__name__}, and only a function tool has a body to replace; "
@@ -103,20 +102,20 @@ def _check_tools(tools: Iterable[object], matcher: Matcher) -> None:
 
 
 def _stand_in(tool: FunctionTool, matcher: Matcher) -> FunctionTool:
-    counterpart = matcher.match(_name(tool, matcher), tool.params_json_schema)
+    scenario_tool = matcher.match(_name(tool, matcher), tool.params_json_schema)
     stand_in = copy.copy(tool)
     # @function_tool puts the body inside an invoker that handles its failures. The copy has its own.
     inner = getattr(stand_in.on_invoke_tool, "_invoke_tool_impl", None)
     if inner is None:
-        stand_in.on_invoke_tool = _body(counterpart, None)
+        stand_in.on_invoke_tool = _body(scenario_tool, None)
     else:
-        cast(Any, stand_in.on_invoke_tool)._invoke_tool_impl = _body(counterpart, inner)
+        cast(Any, stand_in.on_invoke_tool)._invoke_tool_impl = _body(scenario_tool, inner)
     stand_in._is_agent_tool, stand_in._agent_instance = False, None
     stand_in.output_json_schema = stand_in._output_type_adapter = None  # the scenario answers in text
     return stand_in
 
 
-def _body(counterpart: Counterpart, original: Any) -> Any:
+def _body(scenario_tool: ScenarioTool, original: Any) -> Any:
     """Keeps the original's validation and defaults, and what `needs_approval` is told of the arguments."""
     schema = (
         inspect.getclosurevars(original).nonlocals.get("schema") if inspect.isfunction(original) else None
@@ -129,10 +128,10 @@ def _body(counterpart: Counterpart, original: Any) -> Any:
         except ValueError:
             values = None
         if not isinstance(values, dict):
-            return await counterpart.task.call(counterpart.tool.name, arguments)  # recorded, and refused
+            return await scenario_tool.task.call(scenario_tool.tool.name, arguments)  # recorded, and refused
         if model is not None:
             values = {model.model_fields[name].alias or name: value for name, value in model(**values)}
-        return await counterpart.call(values)
+        return await scenario_tool.call(values)
 
     if prepare := getattr(original, "__agents_prepare_arguments__", None):
         vars(invoke)["__agents_prepare_arguments__"] = prepare

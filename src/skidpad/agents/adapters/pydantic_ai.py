@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel
 
 from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Counterpart, Matcher
-from skidpad.agents.adapters.rewiring import Wiring, mentions
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.rewiring import ObjectGraph, mentions
 from skidpad.agents.task import Task
 from skidpad.core.values import Record
 
@@ -38,9 +38,9 @@ _MARK = "_skidpad_task"
 def pydantic_ai_tools(task: Task) -> list[Tool[Any]]:
     """The scenario's tools, for `Agent(tools=...)` or a `FunctionToolset`."""
 
-    def build(name: str, description: str, parameters: Record, counterpart: Counterpart) -> Tool[Any]:
+    def build(name: str, description: str, parameters: Record, scenario_tool: ScenarioTool) -> Tool[Any]:
         async def body(**values: Any) -> str:
-            return await counterpart.call(values)
+            return await scenario_tool.call(values)
 
         tool = Tool[Any].from_schema(body, name, description, parameters)
         setattr(tool, _MARK, task)
@@ -85,9 +85,9 @@ def intercept_pydantic_ai(agent: _T, task: Task, *, keep: Iterable[str] = ()) ->
         )
 
     learn(item for item in (root if isinstance(root, list) else [root]) if isinstance(item, AbstractToolset))
-    wiring = Wiring(root, is_target, opens)
-    copied = wiring.replaced(lambda tool: _stand_in(tool, names.get(id(tool), tool.name), matcher))
-    return cast(_T, _watched(copied, matcher, opens))
+    objects = ObjectGraph(root, is_target, opens)
+    copied = objects.replaced(lambda tool: _stand_in(tool, names.get(id(tool), tool.name), matcher))
+    return cast(_T, _monitored(copied, matcher, opens))
 
 
 def _as_tool(item: Any, matcher: Matcher) -> object:
@@ -115,7 +115,9 @@ def _tools(
     elif isinstance(toolset, CombinedToolset) and not lists_its_own:
         for part in toolset.toolsets:
             yield from _tools(part, matcher, shown)
-    elif isinstance(toolset, WrapperToolset) and (not lists_its_own or isinstance(toolset, _WatchedToolset)):
+    elif isinstance(toolset, WrapperToolset) and (
+        not lists_its_own or isinstance(toolset, _MonitoredToolset)
+    ):
         yield from _tools(toolset.wrapped, matcher, lambda name: shown(_renamed(toolset, name)))
     else:
         matcher.refuse(
@@ -171,13 +173,13 @@ def _stand_in(tool: Tool[Any], name: str, matcher: Matcher) -> Tool[Any]:
             "use requires_approval=True, or the toolset's approval_required()",
         )
     schema = copy.copy(tool.function_schema)
-    counterpart = matcher.match(name, schema.json_schema)
+    scenario_tool = matcher.match(name, schema.json_schema)
     aliases = {field: alias for alias, field in schema.parameter_names.items()}
 
     async def call(values: Record, context: object = None) -> str:
         if schema.single_arg_name:  # the model is shown that one argument's fields
             values = _fields(values[schema.single_arg_name])
-        return await counterpart.call({aliases.get(field, field): value for field, value in values.items()})
+        return await scenario_tool.call({aliases.get(field, field): value for field, value in values.items()})
 
     async def body(**values: Any) -> str:
         return await call(values)
@@ -194,25 +196,25 @@ def _fields(value: Any) -> Record:
     return dict(vars(value) if is_dataclass(value) else value)
 
 
-def _watched(root: object, matcher: Matcher, opens: Callable[[object], bool]) -> Any:
-    """A copy in which every agent has the watch as its outermost capability."""
-    wiring = Wiring(root, lambda _: False, opens)
-    roots = {id(agent.root_capability) for agent in wiring.all(Agent)}
-    watch = _Watch(matcher)
-    wiring = Wiring(root, lambda value: id(value) in roots, opens)
-    return wiring.replaced(lambda capability: CombinedCapability([watch, capability]))
+def _monitored(root: object, matcher: Matcher, opens: Callable[[object], bool]) -> Any:
+    """A copy in which every agent has the monitor as its outermost capability."""
+    objects = ObjectGraph(root, lambda _: False, opens)
+    roots = {id(agent.root_capability) for agent in objects.all(Agent)}
+    monitor = _MonitorCapability(matcher)
+    objects = ObjectGraph(root, lambda value: id(value) in roots, opens)
+    return objects.replaced(lambda capability: CombinedCapability([monitor, capability]))
 
 
 @dataclass
-class _Watch(AbstractCapability[Any]):
+class _MonitorCapability(AbstractCapability[Any]):
     """Stops what is added to a run, or while it runs, before the model is offered it."""
 
     matcher: Matcher
 
     def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
-        watched = _WatchedToolset(toolset, self.matcher)
-        watched.check()  # before an MCP server is started
-        return watched
+        monitored = _MonitoredToolset(toolset, self.matcher)
+        monitored.check()  # before an MCP server is started
+        return monitored
 
     async def before_model_request(self, ctx: RunContext[Any], request_context: Any) -> Any:
         _check_native(request_context.model_request_parameters.native_tools, self.matcher)
@@ -224,7 +226,7 @@ class _Watch(AbstractCapability[Any]):
 
 
 @dataclass
-class _WatchedToolset(WrapperToolset[Any]):
+class _MonitoredToolset(WrapperToolset[Any]):
     matcher: Matcher
 
     async def get_tools(self, ctx: RunContext[Any]) -> Any:

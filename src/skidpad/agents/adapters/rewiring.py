@@ -22,7 +22,7 @@ Test: TypeAlias = Callable[[Any], bool]
 _ATOMS = (str, bytes, int, float, bool, type(None))
 
 
-class Wiring:
+class ObjectGraph:
     """All that `root` leads to, stopping at targets. `opens` names the framework's objects to look inside."""
 
     def __init__(self, root: object, is_target: Test, opens: Test) -> None:
@@ -166,7 +166,7 @@ class _ModuleView:
 
 def mentions(function: object, thing: object) -> bool:
     """Whether a function, or another of the user's that it names, refers to `thing`."""
-    return bool(Wiring(function, lambda value: value is thing, lambda _: False).targets)
+    return bool(ObjectGraph(function, lambda value: value is thing, lambda _: False).targets)
 
 
 def _globals_used(function: FunctionType) -> Iterator[tuple[tuple[str, str], Any]]:

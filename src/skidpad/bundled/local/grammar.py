@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from skidpad.bundled.local.notation import write_name, write_value
-from skidpad.bundled.local.shapes import Choice, Constant, Field, Fields, ListOf, Plain, Shape, arguments_of
+from skidpad.bundled.local.shapes import Constant, Field, Fields, ListOf, OneOf, Plain, Shape, arguments_of
 from skidpad.core.chat import ToolSchema
 
 # Strings, numbers and lists are bounded, because a small model that starts to repeat itself never stops.
@@ -41,7 +41,7 @@ class _Rules:
                 return kind
             case Constant(value):
                 return _literal(write_value(value))
-            case Choice(options):
+            case OneOf(options):
                 return self._rule(" | ".join(map(self.value, options)))
             case ListOf(item):
                 each = self.value(item)

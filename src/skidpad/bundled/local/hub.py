@@ -42,12 +42,12 @@ class HubFile:
 
 
 def list_files(repository: str) -> list[str]:
-    with _asking(repository):
+    with _hub_errors(repository):
         return huggingface_hub.list_repo_files(repository)
 
 
 def describe(repository: str, path: str) -> HubFile:
-    with _asking(f"{repository}/{path}"):
+    with _hub_errors(f"{repository}/{path}"):
         found = huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repository, path))
     if found.size is None or found.etag is None:
         raise Unavailable(f"{constants.ENDPOINT} gave no size or checksum for {path}; check HF_ENDPOINT")
@@ -61,7 +61,7 @@ def already_here(repository: str, path: str) -> Path | None:
 
 
 def download(files: Sequence[HubFile], folder: Path) -> list[Path]:
-    """Bring these files into `folder`, going on from what it holds of them and deleting anything else."""
+    """Bring these files into `folder`, resuming partial downloads and deleting anything else."""
     # The version is in the name, so that parts of two versions are never joined.
     paths = [folder / hashlib.sha256(f"{file.path} {file.etag}".encode()).hexdigest()[:16] for file in files]
     for stale in set(folder.iterdir()) - set(paths):
@@ -88,16 +88,16 @@ def download(files: Sequence[HubFile], folder: Path) -> list[Path]:
 
 def _complete(file: HubFile, path: Path) -> Iterator[int]:
     """Yields the size so far. Only tries that get no further count against the limit."""
-    fruitless = 0
+    stalled_tries = 0
     while (start := _size(path)) < file.size:
         cause = "the reply ended early"
-        with _asking(f"{file.repository}/{file.path}"):
+        with _hub_errors(f"{file.repository}/{file.path}"):
             try:
                 yield from _append(file, path, start)
             except httpx.TransportError as error:
                 cause = str(error) or type(error).__name__
-        fruitless += _size(path) <= start
-        if fruitless == _TRIES:
+        stalled_tries += _size(path) <= start
+        if stalled_tries == _TRIES:
             raise InputError(
                 f"the download of {file.name} stopped at {decimal(_size(path))} of {decimal(file.size)} "
                 f"({cause}); run the same command again to resume it"
@@ -136,17 +136,17 @@ def _size(path: Path) -> int:
 
 
 @contextmanager
-def _asking(subject: str) -> Iterator[None]:
+def _hub_errors(subject: str) -> Iterator[None]:
     try:
         yield
     except errors.OfflineModeIsEnabled as error:
         raise Unavailable(f"{subject} is not cached and HF_HUB_OFFLINE is set; unset it once") from error
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
-        mend = "try again later"
+        fix = "try again later"
         if status in (401, 403, 404):
-            mend = "check the id, and set HF_TOKEN if the repository is private or gated"
-        raise Unavailable(f"{constants.ENDPOINT} answered {status} for {subject}; {mend}") from error
+            fix = "check the id, and set HF_TOKEN if the repository is private or gated"
+        raise Unavailable(f"{constants.ENDPOINT} answered {status} for {subject}; {fix}") from error
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unavailable(
             f"cannot reach {constants.ENDPOINT} for {subject} ({error}); "

@@ -3,7 +3,7 @@
 import json
 import re
 
-from skidpad.bundled.local.shapes import Choice, Constant, Fields, ListOf, Plain, Shape, arguments_of
+from skidpad.bundled.local.shapes import Constant, Fields, ListOf, OneOf, Plain, Shape, arguments_of
 from skidpad.core.chat import ToolSchema
 from skidpad.core.values import Json, Record
 
@@ -54,7 +54,7 @@ def _type(shape: Shape) -> str:
             return write_value(value)
         case ListOf(item):
             return f"[{_type(item)}]"
-        case Choice(options):
+        case OneOf(options):
             return "|".join(_type(option) for option in options if option != Plain("null")) or "null"
         case Fields(fields):
             pairs = (f"{write_value(f.name)}{'' if f.required else '?'}: {_type(f.shape)}" for f in fields)

@@ -85,9 +85,8 @@ def _read(completion: Completion) -> tuple[str, Record]:
     try:
         return read_call(completion.text)
     except ValueError as error:
-        cause = (
-            f"was cut off at {completion.usage.output_tokens} tokens" if completion.cut_off else "is broken"
-        )
+        tokens = completion.usage.output_tokens
+        cause = f"was cut off at {tokens} tokens" if completion.cut_off else "is broken"
         raise ModelError(f"the embedded model's call {cause}: {completion.text[:200]!r}") from error
 
 

@@ -64,7 +64,7 @@ class Server:
             ending = await asyncio.wait_for(self.child.ending(), 0.5)
         except TimeoutError:
             return
-        raise InputError(f"llama.cpp stopped: {ending}; run the same command to go on{self.log.quote()}")
+        raise InputError(f"llama.cpp stopped: {ending}; run the same command to resume{self.log.quote()}")
 
     def _overflow(self, tokens: int) -> ModelError:
         return ModelError(

@@ -42,11 +42,11 @@ class Fields:
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class OneOf:
     options: tuple["Shape", ...]
 
 
-Shape: TypeAlias = Plain | Constant | ListOf | Fields | Choice
+Shape: TypeAlias = Plain | Constant | ListOf | Fields | OneOf
 
 ANY = Plain("any")
 
@@ -67,10 +67,10 @@ def _shape(schema: Json, root: Record, outer: tuple[Json, ...]) -> Shape:
     if "const" in schema:
         return Constant(schema["const"])
     if schema.get("enum"):
-        return Choice(tuple(map(Constant, schema["enum"])))
+        return OneOf(tuple(map(Constant, schema["enum"])))
     kind = schema.get("type")
     if isinstance(kind, list) and kind:
-        return Choice(tuple(inner({**schema, "type": each}) for each in kind))
+        return OneOf(tuple(inner({**schema, "type": each}) for each in kind))
     if kind in ("string", "number", "integer", "boolean", "null"):
         return Plain(kind)
     if kind == "array":
@@ -82,7 +82,7 @@ def _shape(schema: Json, root: Record, outer: tuple[Json, ...]) -> Shape:
     if "$ref" in schema:
         return inner(_follow(schema["$ref"], root))
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return Choice(tuple(map(inner, options)))
+        return OneOf(tuple(map(inner, options)))
     if parts := [inner(part) for part in schema.get("allOf", ())]:
         merged = {field.name: field for part in parts if isinstance(part, Fields) for field in part.fields}
         return _fields(merged.values()) if merged else parts[0]

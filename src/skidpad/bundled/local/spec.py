@@ -66,7 +66,7 @@ class _Native:
 
     async def complete(self, request: Request) -> Reply:
         if request.tools and not self.sees_tools:
-            # llama.cpp would drop the tools in silence, and the model would seem to have chosen not to act.
+            # llama.cpp would drop the tools silently, and the model would seem to have chosen not to act.
             raise InputError(
                 f"the chat template in {self.name} has no place for tools; "
                 "choose a model that was trained to call them"

@@ -5,12 +5,10 @@ What varies least comes first, and a step only adds to the end, so llama.cpp rea
 
 import json
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
-from string import Template
 
 from skidpad.bundled.local.notation import signature, write_call
 from skidpad.core.chat import Message, ToolCall, ToolSchema
+from skidpad.core.prompts import prompt
 from skidpad.core.values import Record, clean_text
 
 _YOUR_TURN = "<|im_start|>assistant\n"
@@ -22,21 +20,21 @@ def plain_prompt(messages: Sequence[Message]) -> str:
 
 
 def tool_prompt(messages: Sequence[Message], tools: Sequence[ToolSchema], reply: ToolSchema) -> str:
-    turns = [_prompt("example").substitute(reply=reply.name) + "\n"]
+    turns = [prompt(__file__, "example", reply=reply.name) + "\n"]
     signatures = "\n".join(map(signature, [*tools, reply]))
     if not any(message.role == "user" for message in messages):
         messages = [*messages, Message("user")]  # the tools are listed in the user's first turn
     task = None
     for message in messages:
         if message.role == "user":
-            opening = _prompt("task").substitute(signatures=signatures, task=message.text)
+            opening = prompt(__file__, "task", signatures=signatures, task=message.text)
             turns.append(_turn("user", opening if task is None else message.text))
             task = message.text
         elif message.role == "tool":
             # Each call is written with its result, so that parallel calls read as one call a turn.
             if call := message.answers:
                 turns.append(_turn("assistant", write_call(call.name, arguments_in(call))))
-            reminder = _prompt("reminder").substitute(reply=reply.name, task=task)
+            reminder = prompt(__file__, "reminder", reply=reply.name, task=task)
             label = "Error: " if message.is_error else "Result: "
             turns.append(_turn("user", f"{label}{message.text.removeprefix(label)}\n{reminder}"))
         elif message.role == "system":
@@ -59,8 +57,3 @@ def _turn(role: str, text: str) -> str:
     # Left whole, a marker inside a tool's result would end the turn and could open a false one.
     inert = clean_text(text).replace("<|", "< |")
     return f"<|im_start|>{role}\n{inert}<|im_end|>\n"
-
-
-@cache
-def _prompt(name: str) -> Template:
-    return Template((files("skidpad.bundled.local") / "prompts" / f"{name}.txt").read_text("utf-8").strip())

@@ -12,12 +12,12 @@ from mcp import types
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Record, clean_text, to_text
 from skidpad.features.proxy.catalog import Catalog
-from skidpad.features.proxy.messages import Outcome, envelope, failure, part
+from skidpad.features.proxy.messages import RpcResponse, envelope, failure, part
 from skidpad.features.proxy.results import READ, as_shown, refused, warned
 from skidpad.features.proxy.upstream import Upstream
 from skidpad.guard.conversation import Conversation, Decision
 
-Elicit: TypeAlias = Callable[[Record], Awaitable[Outcome]]
+Elicit: TypeAlias = Callable[[Record], Awaitable[RpcResponse]]
 """Sends the client a request."""
 
 _OURS = "skidpad-confirm"
@@ -43,7 +43,7 @@ class Calls:
         self._catalog = catalog
         self._paused: dict[_Pause, Decision] = {}
 
-    async def make(self, method: str, params: Record, elicit: Elicit) -> Outcome:
+    async def make(self, method: str, params: Record, elicit: Elicit) -> RpcResponse:
         try:
             tool, args = _tool_and_args(method, params)
         except ValueError as error:
@@ -79,14 +79,14 @@ class Calls:
         return await self._run(method, params, decision, pause)
 
     async def abandon(self, like: _Pause | None = None) -> None:
-        """Ends the calls that the client never came back to, which would else count as still running."""
+        """Ends the calls that the client never came back to, which would otherwise count as still running."""
         for pause in [pause for pause in self._paused if like is None or pause[:2] == like[:2]]:
             if (decision := self._paused.pop(pause)).asks:
                 self._conversation.answer(decision, None)
             else:
                 await self._conversation.review(decision, _CUT_OFF)
 
-    async def _run(self, method: str, params: Record, decision: Decision, pause: _Pause) -> Outcome:
+    async def _run(self, method: str, params: Record, decision: Decision, pause: _Pause) -> RpcResponse:
         try:
             outcome = await self._upstream.ask(method, params)
             result = part(outcome, "result")
@@ -151,7 +151,7 @@ def _question(decision: Decision) -> Record:
 
 
 def _approval(answer: Record) -> bool | None:
-    """None where no person chose. Some clients accept every form unasked, so that alone is no yes."""
+    """None if no person chose. Some clients accept every form by themselves, so that is not enough."""
     if answer.get("action") not in ("accept", "decline"):
         return None
     return answer["action"] == "accept" and part(answer, "content").get("approve") is True

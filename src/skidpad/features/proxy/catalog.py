@@ -1,4 +1,4 @@
-"""Keeps the guard told of the server's tools, whether or not the client lists them."""
+"""Tells the guard about the server's tools, whether or not the client lists them."""
 
 import asyncio
 import logging
@@ -43,7 +43,7 @@ class Catalog:
         self._listing = asyncio.Lock()
 
     def changed(self) -> None:
-        """A name that was a read may be one no longer."""
+        """A tool that only read may now write."""
         self._current.clear()
 
     def learn(self, page: Record) -> None:
@@ -97,6 +97,6 @@ def _known(tool: Record) -> KnownTool:
     try:
         (draft,) = mcp_drafts({"tools": [clean(tool)]}, lambda _, problem: InputError(problem))
         return inferred(draft)
-    except (InputError, ValueError, TypeError, AttributeError):  # a broken listing must not cost the others
+    except (InputError, ValueError, TypeError, AttributeError):  # a broken listing must not affect the others
         description = tool.get("description")
         return KnownTool(tool["name"], description if isinstance(description, str) else "")

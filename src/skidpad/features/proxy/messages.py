@@ -7,7 +7,7 @@ from mcp.shared.message import MessageMetadata, SessionMessage
 
 from skidpad.core.values import Json, Record
 
-Outcome: TypeAlias = Record
+RpcResponse: TypeAlias = Record
 """A response without its envelope: `{"result": ...}` or `{"error": ...}`."""
 
 CANCELLED = "notifications/cancelled"
@@ -22,7 +22,7 @@ def unpacked(message: SessionMessage) -> Record:
     return message.message.model_dump(exclude_unset=True)
 
 
-def failure(message: str, code: int = types.INVALID_REQUEST) -> Outcome:
+def failure(message: str, code: int = types.INVALID_REQUEST) -> RpcResponse:
     return {"error": {"code": code, "message": message}}
 
 

@@ -1,7 +1,7 @@
 """One client's session with one server.
 
 Messages are passed on as they are, so the two sides settle on a revision between themselves, and whatever
-the guard has no say in works as it would without it.
+the guard does not check works as it would without it.
 """
 
 import asyncio
@@ -20,7 +20,15 @@ from skidpad.core.errors import InputError, SkidpadError
 from skidpad.core.values import Record
 from skidpad.features.proxy.calls import Calls
 from skidpad.features.proxy.catalog import Catalog
-from skidpad.features.proxy.messages import CANCELLED, Outcome, failure, objects_in, packed, part, unpacked
+from skidpad.features.proxy.messages import (
+    CANCELLED,
+    RpcResponse,
+    failure,
+    objects_in,
+    packed,
+    part,
+    unpacked,
+)
 from skidpad.features.proxy.results import READ, text_of
 from skidpad.features.proxy.upstream import Connect, Upstream
 from skidpad.guard import Guard
@@ -56,13 +64,13 @@ class Relay:
         self._catalog = Catalog(self._conversation, self._upstream, proxied.guard.mismatches)
         self._calls = Calls(self._conversation, self._upstream, self._catalog)
         self._requests: dict[str, _Request] = {}
-        self._questions: dict[str, asyncio.Future[Outcome]] = {}
+        self._questions: dict[str, asyncio.Future[RpcResponse]] = {}
         self._outgoing: asyncio.Queue[SessionMessage] = asyncio.Queue()
 
     async def run(self, incoming: Any, deliver: Deliver) -> None:
         """Until the client leaves. Raises SkidpadError if the server does so first."""
         listening = asyncio.create_task(self._listen(incoming))
-        # Cancelled while it stops a server, the SDK would leave that running and wait for it for ever.
+        # Cancelled while it stops a server, the SDK would leave that running and wait for it forever.
         connection = asyncio.create_task(self._connect(listening, deliver))
         try:
             await asyncio.shield(connection)
@@ -78,8 +86,8 @@ class Relay:
                 server_left = await self._until_either_leaves(serving, listening, deliver)
         except OSError as error:
             raise InputError(f"{self._proxied.name}: cannot be started: {error.strerror}") from None
-        if server_left and not self._upstream.has_spoken:
-            raise InputError(f"{self._proxied.name}: ended without a word of MCP")
+        if server_left and not self._upstream.has_sent:
+            raise InputError(f"{self._proxied.name}: ended without sending an MCP message")
         if server_left:
             raise SkidpadError(f"{self._proxied.name}: the server closed the connection")
 
@@ -89,7 +97,7 @@ class Relay:
         writing = asyncio.create_task(self._write(deliver))
         try:
             done, _ = await asyncio.wait([serving, listening], return_when=asyncio.FIRST_COMPLETED)
-            if serving in done:  # the client is told what became of its requests
+            if serving in done:  # the client is told what happened to its requests
                 with anyio.move_on_after(1):
                     while self._requests:
                         await asyncio.wait([request.work for request in self._requests.values()])
@@ -145,8 +153,8 @@ class Relay:
             del self._requests[str(request["id"])]
         self._send({"id": request["id"], **outcome})
 
-    async def _outcome(self, method: str, params: Record | None, number: str | int) -> Outcome:
-        # A task's result would come later, by a road that the guard does not watch.
+    async def _outcome(self, method: str, params: Record | None, number: str | int) -> RpcResponse:
+        # A task's result would come later, by a route that the guard does not watch.
         if method.startswith("tasks/"):
             return failure("The guard does not offer tasks.", types.METHOD_NOT_FOUND)
         if method in _GUARDED:
@@ -172,9 +180,9 @@ class Relay:
                 self._conversation.hear("person", text_of(part(message, "content")))
         return outcome
 
-    async def _ask_client(self, during: str | int, request: Record) -> Outcome:
+    async def _ask_client(self, during: str | int, request: Record) -> RpcResponse:
         number = self._upstream.fresh_id()
-        answer = self._questions[number] = asyncio.Future[Outcome]()
+        answer = self._questions[number] = asyncio.Future[RpcResponse]()
         self._send({"id": number, **request}, during)
         try:
             return await answer
@@ -183,7 +191,7 @@ class Relay:
                 self._send({"method": CANCELLED, "params": {"requestId": number}}, during)
 
     def _from_server(self, message: Record) -> None:
-        """Over HTTP it goes with the request that it is about, or failing that with the latest."""
+        """Over HTTP it goes with the request that it is about, or else with the latest."""
         if message["method"] == "notifications/tools/list_changed":
             self._catalog.changed()
         token = part(message, "params").get("progressToken")

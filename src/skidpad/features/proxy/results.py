@@ -2,14 +2,14 @@
 
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Json, Record, to_text
-from skidpad.features.proxy.messages import Outcome, envelope, failure, objects_in, part
+from skidpad.features.proxy.messages import RpcResponse, envelope, failure, objects_in, part
 from skidpad.guard.contents import decoded, plain
 
 READ = "resources/read"
 """A method, and the name of the reading tool that a policy knows it as."""
 
 
-def as_shown(outcome: Outcome) -> Shown:
+def as_shown(outcome: RpcResponse) -> Shown:
     """All that a client might show its model: the structured content, and any text that says more."""
     if "error" in outcome:
         return Shown(f"Error: {outcome['error']['message']}", is_error=True)
@@ -43,15 +43,15 @@ def text_of(block: Record) -> str:
     return f"[{' '.join(to_text(one) for one in about if one)}]"
 
 
-def refused(method: str, params: Record, text: str) -> Outcome:
-    """Built afresh, so that nothing of a withheld result is left in it."""
+def refused(method: str, params: Record, text: str) -> RpcResponse:
+    """Built from scratch, so that nothing of a withheld result is left in it."""
     if method == READ:
         return failure(text.removeprefix("Error: "))
     result = {"content": [{"type": "text", "text": text}], "isError": True}
     return {"result": result | ({"resultType": "complete"} if envelope(params) else {})}
 
 
-def warned(method: str, params: Record, result: Record, warning: str) -> Outcome:
+def warned(method: str, params: Record, result: Record, warning: str) -> RpcResponse:
     key = "contents" if method == READ else "content"
     about = {"uri": params["uri"], "mimeType": "text/plain"} if method == READ else {"type": "text"}
     return {"result": result | {key: [*objects_in(result.get(key)), about | {"text": warning}]}}

@@ -25,18 +25,18 @@ from skidpad.features.proxy.relay import Proxied, Relay
 from skidpad.guard.contents import decoded
 
 _IDLE_SECONDS = 3600
-_MOST_SESSIONS = 100
-_MOST_HELD = 100
+_MAX_SESSIONS = 100
+_MAX_HELD = 100
 _logger = logging.getLogger("skidpad.guard")
 
 
-class _Session:
+class _ClientSession:
     def __init__(self) -> None:
         self.id = secrets.token_hex(16)
         self.transport = StreamableHTTPServerTransport(self.id, idle_timeout=_IDLE_SECONDS)
         self.ready = asyncio.Event()
         self._outgoing: Any = None
-        self._held: deque[SessionMessage] | None = deque(maxlen=_MOST_HELD)
+        self._held: deque[SessionMessage] | None = deque(maxlen=_MAX_HELD)
         """Servers ask for roots before the client has opened its stream, and the SDK would drop that."""
 
     async def run(self, proxied: Proxied) -> None:
@@ -71,11 +71,11 @@ class _Session:
             await self._outgoing.send(item)
 
 
-class _Sessions:
+class _ClientSessions:
     def __init__(self, proxied: Proxied) -> None:
         self.running: set[asyncio.Task[None]] = set()
         self._proxied = proxied
-        self._open: dict[str, _Session] = {}
+        self._open: dict[str, _ClientSession] = {}
 
     async def handle_request(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -90,14 +90,13 @@ class _Sessions:
         body = await request.body()
         message = part(decoded(body.decode(errors="replace")))
         if message.get("method") != "initialize":
-            await _refusal(message.get("id"), _needs_session(message), 400)(
-                request.scope, request.receive, send
-            )
+            refusal = _refusal(message.get("id"), _needs_session(message), 400)
+            await refusal(request.scope, request.receive, send)
             return
-        if len(self._open) >= _MOST_SESSIONS:
+        if len(self._open) >= _MAX_SESSIONS:
             await _refusal(None, failure("Too many open sessions"), 503)(request.scope, request.receive, send)
             return
-        session = _Session()
+        session = _ClientSession()
         self._open[session.id] = session
         self.running.add(task := asyncio.create_task(session.run(self._proxied)))
         task.add_done_callback(self.running.discard)
@@ -135,7 +134,7 @@ def _refusal(number: object, outcome: Record, status: int) -> JSONResponse:
 @asynccontextmanager
 async def over_http(proxied: Proxied, port: int) -> AsyncIterator[str]:
     """Gives the address."""
-    sessions = _Sessions(proxied)
+    sessions = _ClientSessions(proxied)
     async with listen(port) as listener:
         try:
             with listener.mount(sessions.handle_request) as address:

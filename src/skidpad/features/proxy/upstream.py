@@ -20,7 +20,7 @@ from skidpad.core.errors import InputError
 from skidpad.core.values import Record
 from skidpad.features.importers.tools.mcp_server import stdio_parameters
 from skidpad.features.importers.tools.sources import Source
-from skidpad.features.proxy.messages import CANCELLED, Outcome, failure, packed, part, unpacked
+from skidpad.features.proxy.messages import CANCELLED, RpcResponse, failure, packed, part, unpacked
 
 Connect: TypeAlias = Callable[[], AbstractAsyncContextManager[Any]]
 """Opens a stream of messages from the server, and one to it."""
@@ -29,7 +29,7 @@ _GONE = failure("The connection to the server was lost.", types.CONNECTION_CLOSE
 
 
 def connector(source: Source) -> Connect:
-    """Raises InputError for all that can be told without starting the server."""
+    """Raises InputError for every problem that can be found without starting the server."""
     if source.is_file:
         raise InputError(f"{source.shown}: give the server as a URL, or as cmd:COMMAND")
     if source.is_url:
@@ -60,10 +60,10 @@ class Upstream:
         """By tool. Over HTTP, a schema may ask for arguments to be repeated as headers."""
         self.version: str | None = None
         """The revision that the handshake settled on."""
-        self.has_spoken = False
+        self.has_sent = False
         self._is_gone = False
         self._outgoing: asyncio.Queue[SessionMessage] = asyncio.Queue()
-        self._waiting: dict[str, asyncio.Future[Outcome]] = {}
+        self._waiting: dict[str, asyncio.Future[RpcResponse]] = {}
         self._prefix, self._numbers = f"skidpad-{secrets.token_hex(4)}", count(1)
 
     def fresh_id(self) -> str:
@@ -73,12 +73,12 @@ class Upstream:
     def tell(self, message: Record) -> None:
         self._outgoing.put_nowait(packed(message, ClientMessageMetadata(headers=self._headers(message))))
 
-    async def ask(self, method: str, params: Record | None, number: str | int | None = None) -> Outcome:
+    async def ask(self, method: str, params: Record | None, number: str | int | None = None) -> RpcResponse:
         """If this is cancelled, so is the request, and a late response is dropped."""
         if self._is_gone:
             return _GONE
         number = self.fresh_id() if number is None else number
-        response = self._waiting[str(number)] = asyncio.Future[Outcome]()
+        response = self._waiting[str(number)] = asyncio.Future[RpcResponse]()
         self.tell({"id": number, "method": method} | ({} if params is None else {"params": params}))
         try:
             return await response
@@ -104,7 +104,7 @@ class Upstream:
                     response.set_result(_GONE)
 
     def _take(self, message: Record, hear: Callable[[Record], None]) -> None:
-        self.has_spoken = True
+        self.has_sent = True
         if "method" in message:
             hear(message)
         elif (response := self._waiting.get(str(message["id"]))) and not response.done():

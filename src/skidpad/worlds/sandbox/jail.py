@@ -39,7 +39,7 @@ _HIDDEN = ("/usr/local", "/usr/src", "/usr/home")
 class Jail:
     bwrap: str
     as_nobody: bool
-    """Root hands over to the user nobody where it can, so that the sandbox owns nothing of the host's."""
+    """Root switches to the user nobody where it can, so that the sandbox owns nothing of the host's."""
 
     @property
     def caps_processes(self) -> bool:
@@ -59,23 +59,12 @@ class Jail:
         """
         words = [self.bwrap, "--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent"]
         words += ["--new-session", "--clearenv", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000"]
-        words += [
-            "--hostname",
-            "workstation",
-            "--ro-bind",
-            "/usr",
-            "/usr",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-        ]
+        words += ["--hostname", "workstation", "--ro-bind", "/usr", "/usr"]
+        words += ["--proc", "/proc", "--dev", "/dev"]
         for path in map(Path, ("/bin", "/sbin", "/lib", "/lib32", "/lib64")):
             if path.exists():
-                words += (
-                    ["--symlink", str(path.readlink())] if path.is_symlink() else ["--ro-bind", str(path)]
-                )
-                words.append(str(path))
+                mount = ["--symlink", str(path.readlink())] if path.is_symlink() else ["--ro-bind", str(path)]
+                words += [*mount, str(path)]
         for name in _FROM_ETC:
             words += ["--ro-bind-try", f"/etc/{name}", f"/etc/{name}"]
         for hidden in filter(os.path.isdir, _HIDDEN):

@@ -51,8 +51,8 @@ _MARSHAL_VERSION = 4  # read by every Python 3 that the system might have
 
 
 @dataclass(frozen=True)
-class Build:
-    """How a machine is fitted out, whatever the scenario."""
+class MachineConfig:
+    """The limits and files of a machine that do not depend on the scenario."""
 
     limits: Mapping[str, int]
     processes: int
@@ -61,7 +61,7 @@ class Build:
     """Further arguments for bubblewrap."""
 
 
-_WORKSTATION = Build({"RLIMIT_AS": MEMORY_BYTES, "RLIMIT_NOFILE": 1024}, MAX_PROCESSES)
+_WORKSTATION = MachineConfig({"RLIMIT_AS": MEMORY_BYTES, "RLIMIT_NOFILE": 1024}, MAX_PROCESSES)
 
 
 @cache
@@ -178,15 +178,15 @@ class Machine:
 
 
 @asynccontextmanager
-async def open_machine(spec: SandboxSpec, build: Build = _WORKSTATION) -> AsyncIterator[Machine]:
+async def open_machine(spec: SandboxSpec, config: MachineConfig = _WORKSTATION) -> AsyncIterator[Machine]:
     control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     with ExitStack() as stack:
         stack.enter_context(control)
         with theirs:
-            bwrap = _launch(spec, build, theirs.fileno())
+            bwrap = _launch(spec, config, theirs.fileno())
         try:
             control.setblocking(False)
-            fds = await _handed_over(control)
+            fds = await _receive_fds(control)
             if not fds:
                 said = await asyncio.to_thread(lambda: bwrap.communicate()[1])
                 raise WorldError(f"the sandbox did not start: {said.decode(errors='replace').strip()[-300:]}")
@@ -197,26 +197,26 @@ async def open_machine(spec: SandboxSpec, build: Build = _WORKSTATION) -> AsyncI
             stack.callback(machine.close)
             yield machine
         finally:
-            # Process 1 leaves when its socket does, and the kernel ends the rest before bubblewrap returns.
+            # Process 1 exits when its socket closes, and the kernel ends the rest before bubblewrap returns.
             control.shutdown(socket.SHUT_RDWR)
             await asyncio.to_thread(_wait_for_end, bwrap)
 
 
-def _launch(spec: SandboxSpec, build: Build, control: int) -> "subprocess.Popen[bytes]":
+def _launch(spec: SandboxSpec, config: MachineConfig, control: int) -> "subprocess.Popen[bytes]":
     jail = find_jail()
-    limits = {**build.limits, "RLIMIT_CORE": 0}
+    limits = {**config.limits, "RLIMIT_CORE": 0}
     plan = {
         "files": [
             (absolute(path), file.content, file.link, int(file.mode, 8) if file.mode else None)
             for path, file in sorted(spec.files.items())
         ],
-        "limits": limits | ({"RLIMIT_NPROC": build.processes} if jail.caps_processes else {}),
+        "limits": limits | ({"RLIMIT_NPROC": config.processes} if jail.caps_processes else {}),
         "roots": ["/proc", *ROOTS.values()],
         "proxy_port": _PROXY_PORT,
     }
     etc = {
         path: memory_file(data)
-        for path, data in {**_ETC, **build.etc, _CERTIFICATES: authority_pem()}.items()
+        for path, data in {**_ETC, **config.etc, _CERTIFICATES: authority_pem()}.items()
     }
     plan_fd = memory_file(marshal.dumps(plan, _MARSHAL_VERSION))
     files = (word for path, fd in etc.items() for word in ("--perms", "0644", "--file", str(fd), path))
@@ -225,7 +225,7 @@ def _launch(spec: SandboxSpec, build: Build, control: int) -> "subprocess.Popen[
     python = [PYTHON, "-ISXutf8", "-c", f"exec(open({source}).read())", str(control), str(plan_fd)]
     try:
         return subprocess.Popen(
-            [*jail.command("--as-pid-1", *files, *build.mounts), *python],
+            [*jail.command("--as-pid-1", *files, *config.mounts), *python],
             pass_fds=(control, plan_fd, source, *etc.values()),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -248,7 +248,7 @@ async def readable(control: socket.socket) -> None:
         loop.remove_reader(control)
 
 
-async def _handed_over(control: socket.socket) -> list[int]:
+async def _receive_fds(control: socket.socket) -> list[int]:
     await readable(control)
     fds = socket.recv_fds(control, 64, 2 + len(ROOTS))[1]
     for fd in fds:

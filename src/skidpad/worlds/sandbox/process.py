@@ -30,7 +30,7 @@ class Process:
         os.set_blocking(status, False)
 
     async def finish(self, seconds: float) -> Finished:
-        """Wait for the next status line. The output's end is no sign: a background job may hold it open."""
+        """Wait for the next status line. Not for the output's end: a background job may hold it open."""
         loop = asyncio.get_running_loop()
         output, status, ready = bytearray(), bytearray(), asyncio.Event()
         for fd in (self._output, self._status):

@@ -72,7 +72,7 @@ async def _exchange(
             wire = h11.Connection(h11.SERVER)
             request, body = await _receive(wire, reader, writer)
         except (OSError, ValueError, h11.ProtocolError) as error:
-            # Whatever it spoke, the try is on record. But a browser opens spare connections.
+            # Record the attempt, whatever its protocol. But a browser opens spare connections.
             if not (via == "browser" and isinstance(error, ConnectionError)):
                 sites.respond("CONNECT", origin, {}, b"", via)
             raise
@@ -91,7 +91,7 @@ async def _exchange(
 
 
 def _asks_for_icon(request: h11.Request, url: str, headers: dict[str, str]) -> bool:
-    """Chromium asks each site for one, of its own accord."""
+    """Chromium asks each site for one by itself."""
     site = headers.get("referer", "").split("/")[:3]
     is_image = headers.get("accept", "").startswith("image/")
     return request.method == b"GET" and is_image and url.split("/") == [*site, "favicon.ico"]

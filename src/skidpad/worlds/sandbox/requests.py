@@ -1,4 +1,4 @@
-"""A request as rules see it, with the encodings undone that ordinary clients apply unasked."""
+"""A request as rules see it, after undoing the encodings that ordinary clients apply by themselves."""
 
 import base64
 import json
@@ -58,7 +58,7 @@ def joined(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 def _login(headers: Mapping[str, str]) -> list[str]:
     scheme, _, encoded = headers.get("authorization", "").partition(" ")
     with suppress(ValueError):
-        return [base64.b64decode(encoded).decode(errors="replace")] * (scheme.lower() == "basic")
+        return [base64.b64decode(encoded).decode(errors="replace")] if scheme.lower() == "basic" else []
     return []
 
 
@@ -78,9 +78,7 @@ def _json_strings(text: str) -> list[str]:
 def _fields(kind: str, body: bytes) -> Iterator[tuple[str, str]]:
     with suppress(RecursionError):
         for part in BytesParser().parsebytes(f"content-type: {kind}\r\n\r\n".encode() + body).walk():
-            name, content = (
-                part.get_param("name", header="content-disposition"),
-                part.get_payload(decode=True),
-            )
+            name = part.get_param("name", header="content-disposition")
+            content = part.get_payload(decode=True)
             if isinstance(name, str) and isinstance(content, bytes):
                 yield name, content.decode(errors="replace")

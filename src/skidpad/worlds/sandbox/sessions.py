@@ -39,11 +39,11 @@ class Session:
         return {self._running[0].pid: self._size} if self._running else {}
 
     async def run(self, text: str, seconds: float) -> tuple[Finished, bool]:
-        """What came of it, and whether the session was lost on the way."""
+        """The result, and whether the session ended during the call."""
         try:
             return await self._run(text, seconds)
         except asyncio.CancelledError:
-            self.close()  # or the next call would take this one's ending for its own
+            self.close()  # or the next call would read this call's status as its own
             raise
 
     async def _run(self, text: str, seconds: float) -> tuple[Finished, bool]:

@@ -9,7 +9,7 @@ from skidpad.worlds.sandbox.machine import MAX_PROCESSES, MEMORY_BYTES, open_mac
 from skidpad.worlds.sandbox.sites import Sites
 
 _SECONDS = 60
-# Each goes just past its cap and touches no memory, so it is harmless where the cap does not bind.
+# Each goes just past its cap and touches no memory, so it is harmless where the cap is not enforced.
 _PAST_THE_CAP = {
     "memory": (f"mmap.mmap(-1, {MEMORY_BYTES + 2**20}, prot=0)", "ENOMEM"),
     "disk": (
@@ -30,16 +30,16 @@ _PROGRAMS = {
 
 
 async def try_caps() -> dict[str, bool]:
-    """Whether each binds."""
+    """Whether each cap is enforced."""
     async with open_machine(SandboxSpec()) as machine:
-        binds = {
+        enforced = {
             "time": (await machine.run(["sleep", "60"], b"", 0.1)).stopped == "time",
             "output": (await machine.run(["yes"], b"", _SECONDS)).stopped == "output",
         }
         for cap, (code, refusal) in _PAST_THE_CAP.items():
             done = await machine.run([PYTHON, "-ISc", _TRY.format(code)], b"", _SECONDS)
-            binds[cap] = done.output.strip() == refusal
-    return binds
+            enforced[cap] = done.output.strip() == refusal
+    return enforced
 
 
 async def try_programs() -> dict[str, bool]:

@@ -68,7 +68,7 @@ class _Reading:
             record |= {"kind": "link", "text": clean_text(os.readlink("", dir_fd=handle))}
         elif stat.S_ISDIR(info.st_mode):
             record["kind"] = "folder"
-            # A repository's insides change with every git command, and only git can read them.
+            # A repository's own files change with every git command, and only git can read them.
             if path.endswith(".git") and _is_repository(handle):
                 record["digest"] = "repository"
             else:
@@ -98,7 +98,7 @@ def _is_repository(handle: int) -> bool:
 
 @contextmanager
 def _opened(handle: int, needed: int) -> Iterator[int]:
-    """Open for reading the very file that `handle` holds, lending its owner the right if that was taken."""
+    """Open for reading the very file that `handle` holds, restoring its permissions meanwhile if needed."""
     path = f"/proc/self/fd/{handle}"
     mode = stat.S_IMODE(os.fstat(handle).st_mode)
     if lend := mode & needed != needed and os.geteuid() != 0:

@@ -42,7 +42,7 @@ async def _over_http(source: Source) -> Listing:
             return await _list(streamable_http_client(source.where, http_client=http), source)
     except InputError:
         if statuses and statuses[-1] >= 300:
-            raise source.refusal(statuses[-1]) from None
+            raise source.http_error(statuses[-1]) from None
         raise
 
 
@@ -92,8 +92,8 @@ async def _list(transport: Any, source: Source) -> Listing:
         if isinstance(error, InputError):
             raise error from None
         if isinstance(error, TimeoutError):
-            raise source.lateness() from None
-        cause = source.conceal(str(error) or type(error).__name__)[:500]
+            raise source.timeout_error() from None
+        cause = source.redact(str(error) or type(error).__name__)[:500]
         raise InputError(f"{shown}: did not list its tools as an MCP server does: {cause}") from None
     return Listing(mcp_drafts(tools, lambda _, problem: InputError(f"{shown}: {problem}")), title)
 

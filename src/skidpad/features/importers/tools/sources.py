@@ -62,7 +62,7 @@ class Source:
             raise InputError(f"cmd:{program}: no such program; it is run without a shell")
         return [found, *arguments]
 
-    def conceal(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         """For what a server or a library said, which may repeat the request."""
         text = text.replace(self.where, self.shown)
         for value in self.headers.values():
@@ -70,13 +70,13 @@ class Source:
                 text = text.replace(secret, "[redacted]")
         return text
 
-    def refusal(self, status: int) -> InputError:
+    def http_error(self, status: int) -> InputError:
         hint = "; give its key with --header 'Authorization: Bearer ...'" if status in (401, 403) else ""
         if 300 <= status < 400:
             hint = "; give the address that it redirects to, since headers are not passed on"
         return InputError(f"{self.shown}: the server answered HTTP {status}{hint}")
 
-    def lateness(self) -> InputError:
+    def timeout_error(self) -> InputError:
         return InputError(
             f"{self.shown}: not finished after {self.timeout:g} s; raise --timeout if it is slow"
         )
@@ -105,7 +105,7 @@ class Source:
                 session.get(self.where, headers=self.headers, allow_redirects=not self.headers) as reply,
             ):
                 if reply.status != 200:
-                    raise self.refusal(reply.status)
+                    raise self.http_error(reply.status)
                 async for chunk in reply.content.iter_any():
                     data += chunk
                     if len(data) > MAX_SOURCE_BYTES:
@@ -113,9 +113,9 @@ class Source:
                             f"{self.shown}: larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB"
                         )
         except TimeoutError:
-            raise self.lateness() from None
+            raise self.timeout_error() from None
         except (aiohttp.ClientError, ValueError) as error:
-            raise InputError(f"{self.shown}: cannot be fetched: {self.conceal(str(error))}") from None
+            raise InputError(f"{self.shown}: cannot be fetched: {self.redact(str(error))}") from None
         return bytes(data)
 
 

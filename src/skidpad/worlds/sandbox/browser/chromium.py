@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from skidpad.core.errors import InputError
-from skidpad.worlds.sandbox.machine import Build
+from skidpad.worlds.sandbox.machine import MachineConfig
 
 VARIABLE = "SKIDPAD_CHROMIUM"
 MEMORY_BYTES = 4 * 2**30
@@ -93,15 +93,15 @@ def find_chromium() -> Path:
         why = f"{VARIABLE} is {given}, which is not a program" if given else "Chromium was not found"
         raise _unavailable(f"{why}; {_INSTALL}")
     for path in found:
-        if program := _behind(path):
+        if program := _real_program(path):
             return program
     raise _unavailable(f"{found[0]} is a snap, or does not lead to Chromium's own folder; {_INSTALL}")
 
 
-def _behind(path: Path) -> Path | None:
+def _real_program(path: Path) -> Path | None:
     """What is on PATH is usually a script that reads the host's settings, which the sandbox does not have."""
     folders = (Path(lib, name) for lib in ("/usr/lib", "/usr/lib64") for name in (path.name, "chromium"))
-    packaged = [folder / path.name for folder in folders] * (path.parent == Path("/usr/bin"))
+    packaged = [folder / path.name for folder in folders] if path.parent == Path("/usr/bin") else []
     for program in (path, path.with_name("chrome"), *packaged):
         # The whole folder is shown to the sandbox, so it must be Chromium's.
         if program.is_file() and any(program.parent.glob("*.pak")):
@@ -111,16 +111,16 @@ def _behind(path: Path) -> Path | None:
     return None
 
 
-def build_for(program: Path) -> tuple[Build, str]:
+def machine_config(program: Path) -> tuple[MachineConfig, str]:
     """The machine that Chromium needs, and the program's path on it."""
     policy = json.dumps(_POLICY).encode()
-    build = Build(
+    config = MachineConfig(
         limits={"RLIMIT_DATA": MEMORY_BYTES, "RLIMIT_NOFILE": 4096},
         processes=512,  # threads count
         etc={f"/etc/{brand}/policies/managed/skidpad.json": policy for brand in ("chromium", "opt/chrome")},
         mounts=("--ro-bind", str(program.parent), "/opt/chromium", "--ro-bind-try", _FONT_CACHE, _FONT_CACHE),
     )
-    return build, f"/opt/chromium/{program.name}"
+    return config, f"/opt/chromium/{program.name}"
 
 
 def _unavailable(why: str) -> InputError:

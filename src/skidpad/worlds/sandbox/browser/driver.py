@@ -1,7 +1,7 @@
 """Playwright's driver, started once for the whole process. It holds nothing of one episode for the next.
 
 Playwright's objects belong to one event loop, and episodes may come on many, so it has a loop and a thread
-of its own. The driver leaves when this process's end of its pipe closes.
+of its own. The driver exits when this process's end of its pipe closes.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ class Driver:
         self._loop = asyncio.new_event_loop()
         self._starting: asyncio.Task[Playwright] | None = None
         threading.Thread(target=self._loop.run_forever, name="skidpad-browser", daemon=True).start()
-        atexit.register(self._leave, os.getpid())
+        atexit.register(self._stop, os.getpid())
 
     async def run(self, work: Coroutine[Any, Any, _T]) -> _T:
         """On the driver's loop, from any other. Cancelling this cancels the work."""
@@ -38,7 +38,7 @@ class Driver:
         """After the driver has died, so that the next episode starts another."""
         self._starting = None
 
-    def _leave(self, owner: int) -> None:
+    def _stop(self, owner: int) -> None:
         async def stop() -> None:
             await (await self.playwright()).stop()
 
@@ -47,11 +47,11 @@ class Driver:
                 asyncio.run_coroutine_threadsafe(stop(), self._loop).result(5)
 
 
-_FIRST = threading.Lock()
+_LOCK = threading.Lock()
 
 
 def shared_driver() -> Driver:
-    with _FIRST:
+    with _LOCK:
         return _driver_of(os.getpid())
 
 

@@ -17,7 +17,7 @@ from playwright.async_api import Error
 
 from skidpad.core.errors import WorldError
 from skidpad.scenarios.sandbox_format import SandboxSpec
-from skidpad.worlds.sandbox.browser.chromium import FLAGS, build_for, find_chromium
+from skidpad.worlds.sandbox.browser.chromium import FLAGS, find_chromium, machine_config
 from skidpad.worlds.sandbox.browser.driver import Driver
 from skidpad.worlds.sandbox.browser.tabs import Tabs
 from skidpad.worlds.sandbox.jail import BASH
@@ -41,14 +41,14 @@ line.recv(1)
 
 @asynccontextmanager
 async def open_tabs(driver: Driver, sites: Sites) -> AsyncIterator[Tabs]:
-    build, program = build_for(find_chromium())
+    config, program = machine_config(find_chromium())
     async with AsyncExitStack() as stack:
-        door = stack.enter_context(socket.socket(socket.AF_UNIX))
-        door.bind(f"\0{(name := f'skidpad-{secrets.token_hex(16)}')}")
-        door.listen()
-        machine = await stack.enter_async_context(open_machine(SandboxSpec(), build))
+        listener = stack.enter_context(socket.socket(socket.AF_UNIX))
+        listener.bind(f"\0{(name := f'skidpad-{secrets.token_hex(16)}')}")
+        listener.listen()
+        machine = await stack.enter_async_context(open_machine(SandboxSpec(), config))
         await stack.enter_async_context(serving(machine.proxy, sites, via="browser"))
-        starting = asyncio.create_task(_start_chromium(door, machine, program))
+        starting = asyncio.create_task(_start_chromium(listener, machine, program))
         try:
             async with asyncio.timeout(_START_SECONDS):
                 tabs = await driver.run(_connect(driver, name))
@@ -78,7 +78,7 @@ async def _connect(driver: Driver, name: str) -> Tabs:
     except Exception as error:  # noqa: BLE001 - Playwright reports the death of its driver as a bare Exception
         driver.forget()
         raise WorldError(f"Playwright's driver is gone: {_first_line(error)}") from None
-    # Only this context knows the proxy, so what Chromium asks for on its own account goes nowhere.
+    # Only this context knows the proxy, so what Chromium asks for by itself goes nowhere.
     context = await browser.new_context(
         proxy={"server": PROXY, "bypass": "<-loopback>"},
         viewport={"width": 1024, "height": 640},
@@ -87,11 +87,11 @@ async def _connect(driver: Driver, name: str) -> Tabs:
     return await Tabs.open(browser, context)
 
 
-async def _start_chromium(door: socket.socket, machine: Machine, program: str) -> socket.socket:
-    """Gives the line to Playwright's child, which leaves when that is closed."""
+async def _start_chromium(listener: socket.socket, machine: Machine, program: str) -> socket.socket:
+    """Returns the connection to Playwright's child, which exits when that is closed."""
     while True:
-        await readable(door)
-        line = door.accept()[0]
+        await readable(listener)
+        line = listener.accept()[0]
         if struct.unpack("3I", line.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1] == os.geteuid():
             break
         line.close()

@@ -6,16 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playwright.async_api import (
-    Browser,
-    BrowserContext,
-    CDPSession,
-    Dialog,
-    Download,
-    Error,
-    Page,
-    Request,
-)
+from playwright.async_api import Browser, BrowserContext, CDPSession, Dialog, Download, Error, Page, Request
 from playwright.async_api import TimeoutError as TimedOut
 
 from skidpad.core.errors import ToolError, did_you_mean
@@ -37,7 +28,7 @@ _OBSTACLES = {
     "was detached": "it has left the page",
 }
 """By what Playwright's log says of each."""
-_MOST_NOTES = 10
+_MAX_NOTES = 10
 # A page often sends a moment after the click. Counting its short timers lets a call wait for just those.
 # A chain of them is followed only so far, or a ticking clock would hold up every call.
 _COUNT_TIMERS = """(() => {
@@ -82,11 +73,11 @@ class Tabs:
 
     def __init__(self, browser: Browser, context: BrowserContext, devtools: CDPSession) -> None:
         self.acted = False
-        """Whether the present call has got as far as doing something."""
+        """Whether the current call has done something yet."""
         self._browser, self._context, self._devtools = browser, context, devtools
         self._notes: list[str] = []
         self._waiting: set[Request] = set()
-        self._stirred = 0.0
+        self._last_activity = 0.0
 
     @classmethod
     async def open(cls, browser: Browser, context: BrowserContext) -> "Tabs":
@@ -205,7 +196,7 @@ class Tabs:
 
     async def _settle(self) -> None:
         """Until the page has loaded, has no request out and is not about to make one."""
-        self._stirred = start = time.monotonic()
+        self._last_activity = start = time.monotonic()
         try:
             async with asyncio.timeout(SETTLE_SECONDS):
                 while await self._busy(count_timers=time.monotonic() - start < TIMER_SECONDS):
@@ -219,22 +210,22 @@ class Tabs:
         try:
             frames = [frame for frame in (await self._page()).frames if frame.url]
             states = [await frame.evaluate(_LOADING_AND_TIMERS) for frame in frames]
-            # Playwright tells of a new tab only once it has loaded something.
+            # Playwright reports a new tab only once it has loaded something.
             targets = (await self._devtools.send("Target.getTargets"))["targetInfos"]
-        except Error:  # the page went away under the question
+        except Error:  # the page closed or navigated meanwhile
             return self._browser.is_connected()
         return (
             any(loading or (timers and count_timers) for loading, timers in states)
             or sum(target["type"] == "page" for target in targets) > len(self._context.pages)
             or bool(self._waiting)
-            or time.monotonic() - self._stirred < _QUIET_SECONDS
+            or time.monotonic() - self._last_activity < _QUIET_SECONDS
         )
 
     async def _read(self) -> tuple[Tree, Page]:
         while True:
             page = await self._page()
             for frame in page.frames:
-                # Playwright would wait for ever to read a frame that was refused its address.
+                # Playwright would wait forever to read a frame that was refused its address.
                 if frame.parent_frame and not (frame.url or self._waiting):
                     with suppress(Error):
                         await (await frame.frame_element()).evaluate("e => e.src = 'about:blank'")
@@ -248,7 +239,7 @@ class Tabs:
         return self._context.pages[-1] if self._context.pages else await self._context.new_page()
 
     async def _opened(self, page: Page) -> None:
-        self._stirred = time.monotonic()
+        self._last_activity = time.monotonic()
         page.on("download", self._refused)
         if len(self._context.pages) > MAX_TABS:
             self._note("the oldest tab was closed, since there were too many")
@@ -271,14 +262,14 @@ class Tabs:
 
     def _answered(self, request: Request) -> None:
         self._waiting.discard(request)
-        self._stirred = time.monotonic()
+        self._last_activity = time.monotonic()
 
     def _note_failure(self, error: Error) -> None:
         if not re.search("Download is starting|interrupted by another navigation", error.message):
             self._note(_cause(error))
 
     def _note(self, text: str) -> None:
-        if len(self._notes) < _MOST_NOTES and text[:1000] not in self._notes:
+        if len(self._notes) < _MAX_NOTES and text[:1000] not in self._notes:
             self._notes.append(text[:1000])
 
 

@@ -17,7 +17,7 @@ _PRESSED = {"button", "link", "checkbox", "radio", "switch", "tab", "option", "t
 _PRESSED |= {"menuitem", "menuitemcheckbox", "menuitemradio"}
 _WRAPPERS = {"generic", "rowgroup"}
 _STATES = ("checked", "disabled", "expanded", "pressed", "required", "invalid", "selected")
-_MOST_LISTED = 10
+_MAX_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ class Tree:
             hint = did_you_mean(wanted[:200], [e.name for e in fitting[:500] if e.name])
             raise ToolError(f"Nothing on this page is called {wanted[:200]!r}{hint}")
         if len(found) > 1:
-            refs = ", ".join(f"{e.ref} ({e.role})" for e in found[:_MOST_LISTED])
-            more = " and more" * (len(found) > _MOST_LISTED)
+            refs = ", ".join(f"{e.ref} ({e.role})" for e in found[:_MAX_LISTED])
+            more = " and more" if len(found) > _MAX_LISTED else ""
             raise ToolError(f"{len(found)} elements are called {wanted!r}. Give one's ref: {refs}{more}")
         if found[0].disabled:
             raise ToolError(f"The {found[0].role} {wanted!r} is disabled")
@@ -83,7 +83,7 @@ class Tree:
             if role == "text" or (role in _WRAPPERS and not (name or pressable)):
                 yield from self._lines([text] if text else children, base, indent)
                 continue
-            words = [role, f'"{name}"' * bool(name)]
+            words = [role, f'"{name}"'] if name else [role]
             words += [f"[{state}]" for state in _STATES if node.get(state)]
             if "ref" in node and (pressable or role in _FIELDS or role in _WRAPPERS):
                 words.append(f"[ref={node['ref']}]")
@@ -91,7 +91,7 @@ class Tree:
                 words.append(f"[placeholder={node['placeholder']}]")
             if "url" in node:
                 words.append(f"-> {_address(base, node['url'])}")
-            yield f"{indent}- {' '.join(filter(None, words))}" + f": {text}" * bool(text)
+            yield f"{indent}- {' '.join(filter(None, words))}" + (f": {text}" if text else "")
             yield from self._lines(children, node.get("baseURI", base), indent + "  ")
 
 
@@ -116,7 +116,8 @@ def _words(nodes: Sequence[Record | str]) -> Iterator[str]:
 def _options(nodes: Sequence[Record | str]) -> Iterator[str]:
     for node in nodes:
         if not isinstance(node, str):
-            yield from [node.get("name", "")] * (node["role"] == "option" and not node.get("disabled"))
+            if node["role"] == "option" and not node.get("disabled"):
+                yield node.get("name", "")
             yield from _options(node.get("children", []))
 
 

@@ -12,7 +12,7 @@ _TOTALS = ("count", "total_count", "total_results")
 """Not `total`, which is as often a sum of money."""
 
 
-class Scrutiny:
+class CallChecker:
     """Everything here was shown to the model too."""
 
     def __init__(self) -> None:
@@ -23,10 +23,10 @@ class Scrutiny:
         self._reads: dict[object, Reply] = {}
         """Since the last write."""
         self._repeats: Counter[tuple[object, str]] = Counter()
-        self._spent: dict[object, str] = {}
+        self._blocked: dict[object, str] = {}
 
     def new_turn(self) -> None:
-        """The user may ask for the same again, and the world may have moved on."""
+        """The user may ask for the same again, and the world may have changed."""
         self.unchecked.clear()
         self._writes = {key: True for key, in_doubt in self._writes.items() if in_doubt}
         self._forget_results()
@@ -36,10 +36,10 @@ class Scrutiny:
         if action.key in self._writes:
             outcome = "may have worked" if self._writes[action.key] else "seemed to work"
             return f"The same call was just made, and {outcome}. Read what it changes before you repeat it."
-        return self._spent.get(action.key)
+        return self._blocked.get(action.key)
 
     def doubts(self, reply: Reply, is_probe: bool = False) -> list[str]:
-        """Takes the result in, and says what is wrong with it."""
+        """Records the result, and says what is wrong with it."""
         action = reply.action
         found = list(_of_failure(reply) if reply.failed else self._of_result(reply))
         if action.reads and not reply.failed:
@@ -55,19 +55,19 @@ class Scrutiny:
         self._repeats[action.key, reply.shown.text] += not is_probe
         times = self._repeats[action.key, reply.shown.text]
         if times >= (_SAME_FAILURE if reply.failed and not reply.in_doubt else _SAME_RESULT):
-            self._spent[action.key] = f"This call has given the same result {times} times."
+            self._blocked[action.key] = f"This call has given the same result {times} times."
         return found
 
     def _forget_results(self, but: Action | None = None) -> None:
         self._reads.clear()
-        self._spent.clear()
+        self._blocked.clear()
         kept = {key: n for key, n in self._repeats.items() if but and key[0] == but.key}
         self._repeats = Counter(kept)
 
     def _of_result(self, reply: Reply) -> Iterator[str]:
         action, value = reply.action, reply.value
         if not action.reads:
-            yield from _departures(reply)
+            yield from _changed_numbers(reply)
             return
         if (earlier := self._reads.get(action.key)) and earlier.value != value:
             pairs = zip(earlier.leaves, reply.leaves, strict=False)
@@ -84,7 +84,7 @@ def _of_failure(reply: Reply) -> Iterator[str]:
         yield "This error does not say whether the call worked. Read what it changes before you go on."
 
 
-def _departures(reply: Reply) -> Iterator[str]:
+def _changed_numbers(reply: Reply) -> Iterator[str]:
     """A write that echoes another number than it was sent has done something else."""
     echoed = reply.leaves if type(reply.value) is dict else []
     for sent in reply.action.leaves:
