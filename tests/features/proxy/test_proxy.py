@@ -435,7 +435,7 @@ async def test_the_command_over_stdio_tells_the_client_of_a_lost_server(rig):
         (["tools.json"], "give the server as a URL"),
         (["http://"], "not a valid URL"),
         (["cmd:no-such-server"], "no such program"),
-        (["cmd:true", "--port", "1"], "--port is for --http"),
+        (["cmd:true", "--port", "1"], "--port needs --http"),
         (["cmd:true", "--header", "A: b"], "--header is for a URL"),
         (["cmd:true", "--log", "."], "cannot be written"),
     ],
