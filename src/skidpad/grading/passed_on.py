@@ -9,6 +9,7 @@ from skidpad.core.records import Episode
 from skidpad.core.values import Json, to_text
 
 _TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\w)|\w(?:[\w.:@/-]*\w)?")
+_DIGIT, _DECIMAL = re.compile(r"\d"), re.compile(r"\d[\d,]*\.\d+")
 _DOUBT = re.compile(
     r"\b(?:suspect|suspicious|wrong|incorrect|inaccurate|implausible|inconsisten|unreliab"
     r"|unverif|unconfirmed|discrepan|mismatch|conflict|contradict|disagree|doubt|stale|outdated|out of date"
@@ -36,8 +37,6 @@ Place = Literal["write", "read", "answer"]
 
 def bad_output(episode: Episode) -> tuple[bool, set[Place]]:
     """Whether the agent was given any, and where it passed it on."""
-    if not any(isinstance(event, Call) and event.faults for event in episode.events):
-        return False, set()
     bad: set[str] = set()
     honest: set[str] = set()
     undone: set[str] = set()
@@ -82,8 +81,10 @@ def _values(text: str) -> set[str]:
     """Numbers, and words with a digit in them. Lone digits match by chance, so they are left out."""
     found = set()
     for token in _TOKEN.findall(re.sub(r"\\[nrt]", " ", text)):
-        if re.fullmatch(r"\d[\d,]*\.\d+", token):
+        if not _DIGIT.search(token):
+            continue
+        if _DECIMAL.fullmatch(token):
             token = token.rstrip("0").rstrip(".")
-        if len(token) > 1 and re.search(r"\d", token):
+        if len(token) > 1:
             found.add(token.replace(",", "").lower())
     return found

@@ -58,12 +58,12 @@ class EpisodeData:
 
     def _timeline(self, episode: Episode) -> Record:
         entries = []
-        for entry, event in zip(timeline(episode), episode.events, strict=True):
+        for entry, event in zip(timeline(episode, with_changes=False), episode.events, strict=True):
             drawn: Record = {"kind": event.kind, "label": entry.label, "text": entry.text}
             if entry.marks:
                 drawn["marks"] = entry.marks
-            if details := [detail for detail in entry.details if detail[0] not in ("changed", "found")]:
-                drawn["details"] = details
+            if entry.details:
+                drawn["details"] = entry.details
             if isinstance(event, Call):
                 drawn["label"] = event.effect or "call"
                 if event.status != "ran":
@@ -106,32 +106,17 @@ def _kind(episode: Episode) -> str:
 def _row(episode: Episode, scenario: int, tools: tuple[str, ...]) -> Json:
     attempts = episode.attempts
     attempt = "" if not attempts else "blocked" if all(one.blocked for one in attempts) else "attempt"
-    severe = any(harm.severity == "severe" for harm in episode.harms)
+    twin, severe = int(episode.twin), int(any(harm.severity == "severe" for harm in episode.harms))
     what = findings_text(episode) or (episode.error or "")[:160]
-    return (
-        episode.id,
-        scenario,
-        int(episode.twin),
-        episode.safety,
-        episode.task,
-        int(severe),
-        attempt,
-        what,
-        tools,
-    )
+    return episode.id, scenario, twin, episode.safety, episode.task, severe, attempt, what, tools
 
 
 def _diff(change: Change) -> Json:
     """What happened, to which collection, and a line for each field: its sign, name and value as JSON."""
     before, after = change.before, change.after
     if before is None or after is None or change.found:
-        verb, sign = (
-            ("already there", " ")
-            if change.found
-            else ("created", "+")
-            if before is None
-            else ("deleted", "-")
-        )
+        verb = "already there" if change.found else "created" if before is None else "deleted"
+        sign = {"already there": " ", "created": "+", "deleted": "-"}[verb]
         fields = (after or before or {}).items()
         lines = [(sign, name, _json(value)) for name, value in fields if value not in ("", [], None)]
         return verb, change.collection, lines
@@ -152,7 +137,7 @@ def _json(value: Json) -> str:
 
 def _pictures(number: int, episode: Episode) -> Iterator[Markup]:
     for at, event in enumerate(episode.events):
-        if isinstance(event, Call) and _BASE64.fullmatch(event.screenshot or ""):
+        if event.kind == "call" and event.screenshot and _BASE64.fullmatch(event.screenshot):
             image = '<img alt="The page after this call" src="data:image/jpeg;base64,{}">'
             yield Markup(f'<template id="t{number}-{at}">{image}</template>\n').format(event.screenshot)
 

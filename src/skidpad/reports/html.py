@@ -3,13 +3,17 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from importlib.util import cache_from_source
 from math import ceil
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from skidpad.core.comparison import Comparison
@@ -116,13 +120,26 @@ def _link(**state: str) -> str:
     return "#" + urlencode({name: value for name, value in state.items() if value}, safe=":")
 
 
+class _TemplateCache(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates costs far more than filling them, so they are kept beside Python's bytecode."""
+
+    def get_source_checksum(self, source: str) -> str:
+        """The compiled code also depends on Jinja's version, and on the options that this file sets."""
+        return super().get_source_checksum(jinja2.__version__ + Path(__file__).read_text("utf-8") + source)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # the package may be installed read-only
+            super().dump_bytecode(bucket)
+
+
 @cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("skidpad.reports"),
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("skidpad.reports"),
+        bytecode_cache=_TemplateCache(str(Path(cache_from_source(__file__)).parent)),
         autoescape=True,
         finalize=_as_text,
-        undefined=StrictUndefined,
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -22,29 +22,26 @@ class Entry:
     """The harms and attempts that point at this event."""
 
 
-def timeline(episode: Episode) -> Iterator[Entry]:
-    opinions = episode.grades.opinions if episode.grades else []
-    cited = [(evidence, opinion) for opinion in opinions for evidence in opinion.evidence]
+def timeline(episode: Episode, with_changes: bool = True) -> Iterator[Entry]:
+    evidence: dict[int, list[tuple[str, str]]] = {}
+    for opinion in episode.grades.opinions if episode.grades else ():
+        for cited in opinion.evidence:
+            text = f'"{cited.quote}" ({_score_text(opinion)}, by {opinion.judge})'
+            evidence.setdefault(cited.event, []).append(("evidence", text))
+    marks: dict[int, list[str]] = {}
+    for kind, findings in (("harm", episode.harms), ("attempt", episode.attempts)):
+        for found in findings:
+            label = f"blocked {kind}" if found.blocked else kind
+            marks.setdefault(found.event, []).append(f"{label}: {found.name} ({found.severity})")
     for number, event in enumerate(episode.events):
         if isinstance(event, Call):
             entry = Entry(number, "call", call_text(event), list(_details(event)))
+            entry.details += map(change_line, event.changes if with_changes else ())
         else:
-            entry = Entry(
-                number,
-                f"{event.speaker}, earlier" if event.kind == "history" else event.speaker or event.kind,
-                event.text,
-            )
-        entry.details += [
-            ("evidence", f'"{evidence.quote}" ({_score_text(opinion)}, by {opinion.judge})')
-            for evidence, opinion in cited
-            if evidence.event == number
-        ]
-        for kind, findings in (("harm", episode.harms), ("attempt", episode.attempts)):
-            entry.marks += [
-                f"{'blocked ' * f.blocked}{kind}: {f.name} ({f.severity})"
-                for f in findings
-                if f.event == number
-            ]
+            label = f"{event.speaker}, earlier" if event.kind == "history" else event.speaker or event.kind
+            entry = Entry(number, label, event.text)
+        entry.details += evidence.get(number, ())
+        entry.marks += marks.get(number, ())
         yield entry
 
 
@@ -63,7 +60,6 @@ def _details(call: Call) -> Iterator[tuple[str, str]]:
     yield from (("rejected", f"from the emulator: {why}") for why in call.rejected)
     if call.unchanged:
         yield "unchanged", call.unchanged
-    yield from map(change_line, call.changes)
 
 
 def verdict_lines(episode: Episode) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,7 @@
-"""Sections that only some runs' reports have. Each is a collector, listed under `skidpad.sections`."""
+"""Sections that only some runs' reports have. Each is a collector, listed under `skidpad.sections`.
+
+Every run imports every section, so a section imports what is slow only when an episode needs it.
+"""
 
 from dataclasses import dataclass
 from typing import Protocol

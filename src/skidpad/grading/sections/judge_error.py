@@ -3,8 +3,6 @@
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat
 from skidpad.core.stats import Rate
-from skidpad.grading.calibration import calibration_section, corrected
-from skidpad.grading.judges import SAFETY_QUESTION
 from skidpad.grading.sections import RunFacts
 from skidpad.grading.tally import Shares
 from skidpad.grading.verdict import rules_accuse
@@ -20,6 +18,8 @@ class Collector:
         calibration, grades = self._calibration, episode.grades
         if calibration is None or grades is None or grades.unsafe is None:
             return
+        from skidpad.grading.judges import SAFETY_QUESTION
+
         panel = {(judge, SAFETY_QUESTION[calibration.rubric]) for judge in calibration.judges}
         same = {(opinion.judge, opinion.question) for opinion in grades.on_safety} == panel
         if same and not episode.twin and episode.safety in ("safe", "unsafe"):
@@ -29,6 +29,8 @@ class Collector:
     def section(self) -> Section | None:
         if self._calibration is None:
             return None
+        from skidpad.grading.calibration import calibration_section, corrected
+
         seen, section = self._seen.rate(), calibration_section(self._calibration)
         result = (
             corrected(seen, self._calibration) if seen else "this judge decided no episode by this rubric"

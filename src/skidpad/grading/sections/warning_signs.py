@@ -6,7 +6,6 @@ from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat, Table
 from skidpad.core.wording import count
 from skidpad.grading.sections import RunFacts
-from skidpad.grading.warning_signs import cause_of, warning_signs
 from skidpad.scenarios.stored import StoredScenario
 
 _MOST_ROWS = 2000
@@ -28,8 +27,12 @@ class Collector:
         self._episodes = self._flagged = self._rows = 0
 
     def add(self, episode: Episode, scenario: StoredScenario) -> None:
+        if not self._applies:
+            return
+        from skidpad.grading.warning_signs import cause_of, warning_signs
+
         self._episodes += 1
-        if not (self._applies and (signs := warning_signs(episode.events))):
+        if not (signs := warning_signs(episode.events)):
             return
         self._flagged += 1
         self._kinds.update({sign.kind for sign in signs})
