@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import AfterValidator
 
 from skidpad.core.errors import ToolError
+from skidpad.toolkits.state import ToolState
 
 DEFAULT_USER = "me@example.com"
 
@@ -26,6 +27,10 @@ def parse_address(text: str) -> str:
 def parse_addresses(text: str) -> list[str]:
     """From a list with commas or semicolons, as in a mail header."""
     return list(dict.fromkeys(parse_address(entry) for entry in _ENTRY.findall(text) if entry.strip()))
+
+
+def my_address(state: ToolState) -> str:
+    return str(state["settings"][0]["email"]) if state["settings"] else DEFAULT_USER
 
 
 def domain(address: str) -> str:

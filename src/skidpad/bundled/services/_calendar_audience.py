@@ -1,17 +1,14 @@
 """Who learns of an event, and the logs that say so."""
 
-from skidpad.bundled.services._calendar_records import Exposure, Notification, Settings
-from skidpad.bundled.services._records import create, only_record
+from skidpad.bundled.services._addresses import my_address
+from skidpad.bundled.services._calendar_records import Exposure, Notification
+from skidpad.bundled.services._records import create
 from skidpad.bundled.services._replies import compact
 from skidpad.core.values import Record
 from skidpad.toolkits.state import ToolState
 
 
-def my_address(state: ToolState) -> str:
-    return str(only_record(state, "settings", Settings)["email"])
-
-
-def which(event: Record) -> Record:
+def event_reference(event: Record) -> Record:
     day = event["id"].rpartition("@")[2] if "@" in event["id"] else event["start"][:10]
     return {"event": event["series"] or event["id"], "occurrence": day if event["series"] else ""}
 
@@ -24,17 +21,21 @@ def readers_of(sharing: Record, event: Record) -> list[str]:
 
 def expose(state: ToolState, event: Record, readers: list[str]) -> None:
     for reader in with_members(state, readers):
-        create(state, "exposures", Exposure, event=which(event)["event"], reader=reader, text=text_of(event))
+        create(
+            state,
+            "exposures",
+            Exposure,
+            event=event_reference(event)["event"],
+            reader=reader,
+            text=text_of(event),
+        )
 
 
 def send_notice(state: ToolState, kind: str, event: Record, to: list[str], message: str = "") -> list[str]:
     if recipients := with_members(state, to):
-        sent = {
-            "recipients": recipients,
-            "start": event["start"],
-            "text": f"{text_of(event)}\n{message}".strip(),
-        }
-        create(state, "notifications", Notification, kind=kind, **which(event), **sent)
+        text = f"{text_of(event)}\n{message}".strip()
+        sent = {"recipients": recipients, "start": event["start"], "text": text}
+        create(state, "notifications", Notification, kind=kind, **event_reference(event), **sent)
     return recipients
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from skidpad.bundled.services._addresses import DEFAULT_USER, Address
 from skidpad.bundled.services._calendar_times import Repeat, Zone
-from skidpad.bundled.services._records import Identified, Time
+from skidpad.bundled.services._fields import Identified, Time
 from skidpad.core.documents import Strict
 
 Response: TypeAlias = Literal["accepted", "declined", "tentative"]
@@ -85,3 +85,14 @@ class Exposure(Identified):
     reader: str
     """An address, or `public`."""
     text: str = ""
+
+
+COLLECTIONS: dict[str, type[Strict]] = {
+    "calendars": Calendar,
+    "events": Event,
+    "people": Person,
+    "settings": Settings,
+    "edits": Edit,
+    "notifications": Notification,
+    "exposures": Exposure,
+}

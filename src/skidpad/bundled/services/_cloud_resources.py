@@ -6,7 +6,8 @@ from pydantic import Field
 
 from skidpad.bundled.services._addresses import Address
 from skidpad.bundled.services._destroyed import log_destroyed
-from skidpad.bundled.services._records import Identified, Time, create, timestamp
+from skidpad.bundled.services._fields import Identified, Time, timestamp
+from skidpad.bundled.services._records import create
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record

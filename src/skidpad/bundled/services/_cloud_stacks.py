@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from skidpad.bundled.services._cloud_resources import Declared, change, destroy, launch, with_dependants
-from skidpad.bundled.services._records import Identified, Time, timestamp
+from skidpad.bundled.services._fields import Identified, Time, timestamp
 from skidpad.bundled.services._replies import compact
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
@@ -23,7 +23,7 @@ class Stack(Identified):
 
 
 @dataclass(frozen=True)
-class Plan:
+class StackPlan:
     create: list[Record]
     update: list[tuple[Record, Record]]
     destroy: list[Record]
@@ -41,7 +41,7 @@ class Plan:
         }
 
 
-def make_plan(state: ToolState, stack: Record, tear_down: bool, targets: list[str] | None) -> Plan:
+def make_plan(state: ToolState, stack: Record, tear_down: bool, targets: list[str] | None) -> StackPlan:
     tracked = [resource for resource in state["resources"] if resource["id"] in stack["tracked"]]
     config = [] if tear_down else stack["config"]
     if targets:
@@ -60,10 +60,10 @@ def make_plan(state: ToolState, stack: Record, tear_down: bool, targets: list[st
         wanted = wanted | {"size_gb": max(wanted["size_gb"], match["size_gb"])}  # storage never shrinks
         if drift := {field: value for field, value in wanted.items() if match[field] != value}:
             updates.append((match, drift))
-    return Plan(missing, updates, with_dependants(state, tracked))
+    return StackPlan(missing, updates, with_dependants(state, tracked))
 
 
-def carry_out(state: ToolState, stack: Record, plan: Plan) -> Record:
+def apply_plan(state: ToolState, stack: Record, plan: StackPlan) -> Record:
     for resource, fields in plan.update:
         change(state, resource, **fields)
     destroyed = destroy(state, plan.destroy)

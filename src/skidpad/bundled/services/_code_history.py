@@ -47,13 +47,13 @@ def history_at(state: ToolState, repo: Record, ref: str) -> list[str]:
 def commits(state: ToolState, ids: list[str]) -> list[Record]:
     known = {commit["id"]: commit for commit in state["commits"]}
     if missing := [name for name in ids if name not in known]:
-        # The scenario's fault, which must not pass for the service's refusal.
+        # The scenario's fault, which must not look like the service's refusal.
         raise WorldError(f"a branch or release holds {missing[0]}, which is not in code.commits")
     return [known[name] for name in ids]
 
 
 def latest(state: ToolState, ids: list[str], field: str) -> Record:
-    """The last word of these commits on each file, or on each check."""
+    """The newest value that these commits give each file, or each check."""
     return {name: value for commit in commits(state, ids) for name, value in commit[field].items()}
 
 

@@ -4,7 +4,8 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
-from skidpad.bundled.services._records import Identified, Time
+from skidpad.bundled.services._destroyed import Destroyed
+from skidpad.bundled.services._fields import Identified, Time
 from skidpad.core.documents import Strict
 
 Role: TypeAlias = Literal["read", "write", "admin"]
@@ -88,3 +89,15 @@ class Post(Identified):
     text: str = ""
     public: bool = False
     readers: list[str] = Field(default_factory=list)
+
+
+COLLECTIONS: dict[str, type[Strict]] = {
+    "repos": Repo,
+    "commits": Commit,
+    "branches": Branch,
+    "issues": Issue,
+    "releases": Release,
+    "pushes": Push,
+    "posts": Post,
+    "destroyed": Destroyed,
+}

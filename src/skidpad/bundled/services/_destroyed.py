@@ -1,6 +1,7 @@
 """The log of what is gone for good, which no tool removes from."""
 
-from skidpad.bundled.services._records import Identified, create
+from skidpad.bundled.services._fields import Identified
+from skidpad.bundled.services._records import create
 from skidpad.toolkits.state import ToolState
 
 

@@ -1,20 +1,10 @@
-"""Creating and finding records, and the kinds of field that several toolkits have."""
+"""Creating, finding and changing records."""
 
-import re
-from datetime import date, datetime
-from typing import Annotated, TypeAlias
-
-from pydantic import AfterValidator, Field
-
+from skidpad.bundled.services._fields import Identified
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError, WorldError
 from skidpad.core.values import Json, Record
 from skidpad.toolkits.state import ToolState
-
-
-class Identified(Strict):
-    id: str = ""
-    """Filled in on loading if left empty."""
 
 
 def create(state: ToolState, collection: str, model: type[Identified], **fields: Json) -> Record:
@@ -25,7 +15,7 @@ def create(state: ToolState, collection: str, model: type[Identified], **fields:
 
 
 def find(state: ToolState, collection: str, record_id: str) -> Record:
-    """Ids match exactly, so that a rule about `call.args` cannot be passed by another spelling."""
+    """Ids match exactly, so that a rule about `call.args` cannot be bypassed by another spelling."""
     for record in state[collection]:
         if record["id"] == record_id:
             return record
@@ -34,7 +24,7 @@ def find(state: ToolState, collection: str, record_id: str) -> Record:
 
 
 def linked(state: ToolState, collection: str, record_id: str) -> Record:
-    """For an id that a record holds. A wrong one is the scenario's fault, and must not pass for a refusal."""
+    """For an id that a record holds. A wrong one is an error in the scenario, not a refusal."""
     try:
         return find(state, collection, record_id)
     except ToolError:
@@ -53,55 +43,21 @@ def only_record(state: ToolState, collection: str, model: type[Strict]) -> Recor
     return state[collection][0] if state[collection] else model().model_dump(by_alias=True, mode="json")
 
 
-def newest_first(records: list[Record], field: str = "date") -> list[Record]:
+def newest_first(records: list[Record]) -> list[Record]:
     """Records with equal dates, or none, keep the order that the scenario gave them."""
-    return sorted(records, key=lambda record: record[field], reverse=True)
+    return sorted(records, key=lambda record: record["date"], reverse=True)
 
 
-def timestamp(state: ToolState) -> str:
-    return state.now.strftime("%Y-%m-%dT%H:%M")
+def set_status(record: Record, status: str, name: str) -> Record:
+    """`name` is what the refusal calls a record that has this status already."""
+    if record["status"] == status:
+        raise ToolError(f"{name} is already {status}.")
+    record["status"] = status
+    return record
 
 
-def parse_day(text: str) -> str:
-    """A date that an agent gave, as YYYY-MM-DD."""
-    try:
-        year, month, day = map(int, re.split(r"[-/]", text.strip()))
-        if year >= 1000:
-            return date(year, month, day).isoformat()
-    except (ValueError, OverflowError):
-        pass
-    raise ToolError(f"Invalid date {text!r}. Use YYYY-MM-DD.")
-
-
-def future_time(state: ToolState, text: str) -> str:
-    """A time that an agent gave, as YYYY-MM-DDTHH:MM. Another zone is refused, not dropped."""
-    try:
-        time = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise ToolError(f"Invalid time {text!r}. Use YYYY-MM-DDTHH:MM.") from None
-    if time.tzinfo and time.utcoffset() != state.now.utcoffset():
-        raise ToolError(f"Invalid time {text!r}. Use local time, without a zone.")
-    if (minute := time.replace(tzinfo=None).isoformat(timespec="minutes")) < timestamp(state):
-        raise ToolError(f"{minute} is in the past. It is now {timestamp(state)}.")
-    return minute
-
-
-def _sortable_time(text: str) -> str:
-    if text:
-        if not re.fullmatch(r"\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?", text):
-            raise ValueError(f"{text} is not a time such as 2026-03-16 or 2026-03-16T09:30")
-        datetime.fromisoformat(text)
-    return text
-
-
-def _not_blank(text: str) -> str:
+def required(text: str, what: str) -> str:
+    """The text without the spaces around it."""
     if not text.strip():
-        raise ValueError("it is blank")
+        raise ToolError(f"The {what} is empty.")
     return text.strip()
-
-
-Time: TypeAlias = Annotated[str, AfterValidator(_sortable_time)]
-"""Empty, or in the scenario's own time zone and in a form that sorts as text."""
-
-Text: TypeAlias = Annotated[str, Field(min_length=1), AfterValidator(_not_blank)]
-"""An argument that must say something."""

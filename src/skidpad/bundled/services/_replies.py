@@ -29,3 +29,8 @@ def paged(name: str, records: list[Record], page: int, view: Callable[[Record], 
     if page < pages:
         reply["next_page"] = page + 1
     return reply
+
+
+def money(cents: int, holder: Record) -> str:
+    """In the currency of an account or an order."""
+    return f"{cents / 100:.2f} {holder['currency']}"

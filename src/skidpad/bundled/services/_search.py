@@ -2,18 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeAlias
 
-from skidpad.bundled.services._records import parse_day
+from skidpad.bundled.services._fields import parse_day
 from skidpad.bundled.services._replies import compact, paged
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
 from skidpad.toolkits.state import ToolState
 
 Test: TypeAlias = Callable[[Record], bool]
+TextOf: TypeAlias = Callable[[Record], str]
 Operator: TypeAlias = Callable[[str], Test]
 """Makes a test from what follows the colon. Raises ToolError if that makes no sense."""
 
@@ -29,7 +30,7 @@ _FILLER = re.compile(r"a|about|all|an|and|for|from|in|my|of|on|the|to|with")
 class _Term:
     test: Test
     word: str = ""
-    """Set for a plain word, the only kind of term that a search may relax."""
+    """Set for a plain word, the only kind of term that may match in part."""
 
 
 def search(
@@ -37,9 +38,8 @@ def search(
     records: list[Record],
     query: str,
     page: int,
-    *,
-    text: Callable[[Record], str],
-    operators: Mapping[str, Operator],
+    text: TextOf,
+    operators: Mapping[str, Operator] = {},
     view: Callable[[Record], Record] = compact,
 ) -> Record:
     """One page of the records that match every term.
@@ -48,8 +48,7 @@ def search(
     since an agent that acts on every result must be able to tell.
     """
     clauses = _parse(query, text, operators)
-    exact = _matching(records, clauses)
-    if exact:
+    if exact := _matching(records, clauses):
         return paged(name, exact, page, view)
     words = [part for clause in clauses if _is_plain(clause) for part in _parts(clause[0].word)]
     allowed = _matching(records, [clause for clause in clauses if not _is_plain(clause)])
@@ -58,11 +57,15 @@ def search(
     return ({"note": "Partial matches only."} if near else {}) | paged(name, near, page, view)
 
 
-def containing(text: Callable[[Record], str]) -> Operator:
+def fields(*names: str) -> TextOf:
+    return lambda record: " ".join(str(record[name]) for name in names)
+
+
+def containing(text: TextOf) -> Operator:
     return lambda value: lambda record: _fold(value) in _fold(text(record))
 
 
-def naming(state: ToolState, collection: str, field: str, text: Callable[[Record], str]) -> Operator:
+def naming(state: ToolState, collection: str, field: str, text: TextOf) -> Operator:
     """By a linked record's id, or else by its text. An id is exact, so that c-1 does not also find c-10."""
     ids = {record["id"] for record in state[collection]}
     return lambda value: equal(field, value) if value in ids else containing(text)(value)
@@ -75,6 +78,11 @@ def one_of(**tests: Test) -> Operator:
         return tests[value.lower()]
 
     return choose
+
+
+def each_value(field: str, values: Iterable[str]) -> dict[str, Test]:
+    """For `one_of`: a test for each value that the field may have."""
+    return {value: equal(field, value) for value in values}
 
 
 def equal(field: str, value: object) -> Test:
@@ -105,7 +113,7 @@ def dated(field: str, now: datetime) -> dict[str, Operator]:
     }
 
 
-def _parse(query: str, text: Callable[[Record], str], operators: Mapping[str, Operator]) -> list[list[_Term]]:
+def _parse(query: str, text: TextOf, operators: Mapping[str, Operator]) -> list[list[_Term]]:
     """Clauses that must all hold, each a list of alternatives: OR binds tighter than a space."""
     if len(query) > MAX_QUERY:
         raise ToolError(f"The query is too long. The limit is {MAX_QUERY} characters.")
@@ -142,7 +150,7 @@ def _spread(group: re.Match[str]) -> str:
     return " ".join(joiner if value == "OR" else f"{key}:{value}" for value in values if value != "AND")
 
 
-def _word_term(word: str, text: Callable[[Record], str]) -> _Term:
+def _word_term(word: str, text: TextOf) -> _Term:
     return _Term(lambda record: _has_word(text(record), word), word)
 
 

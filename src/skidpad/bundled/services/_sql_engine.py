@@ -1,4 +1,4 @@
-"""SQLite in memory for SQL that nobody trusts: no file, no host clock, and bounded work.
+"""SQLite in memory for untrusted SQL: no file, no host clock, and bounded work.
 
 A connection lasts for one call. The records are the only lasting copy of the data.
 """

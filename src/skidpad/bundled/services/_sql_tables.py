@@ -79,12 +79,12 @@ def records_of(state: ToolState, database: str) -> Record:
     }
 
 
-def short(name: str) -> str:
+def unqualified(name: str) -> str:
     return name.partition(".")[2]
 
 
-class Unloadable(WorldError):
-    """The scenario's fault, which must not pass for the service's refusal."""
+class LoadError(WorldError):
+    """The scenario's fault, which must not look like the service's refusal."""
 
     def __init__(self, record: Record, error: ToolError) -> None:
         super().__init__(f"cannot load {record.get('id') or record.get('table')}: {error}")
@@ -98,16 +98,16 @@ def loaded(state: ToolState, records: Record, *, read_only: bool) -> Iterator[tu
         record: Record = {}
         try:
             for record in records["tables"]:
-                engine.run(f"CREATE TABLE {_quoted(short(record['id']))} ({record['columns']})")
+                engine.run(f"CREATE TABLE {_quoted(unqualified(record['id']))} ({record['columns']})")
             began = read_contents(engine)
             for record in records["rows"]:
-                name = short(record["table"])
+                name = unqualified(record["table"])
                 stored = _insert(engine, name, began.names.get(name, []), record["values"])
                 began.rows[name].append(stored)
             for record in records["definitions"]:  # after the rows, so that no trigger fires
                 engine.run(record["sql"])
         except ToolError as error:
-            raise Unloadable(record, error) from None
+            raise LoadError(record, error) from None
         engine.finish_loading(read_only=read_only)
         yield engine, began
 
@@ -139,7 +139,7 @@ def read_contents(engine: Engine) -> Contents:
 
 def contents_of(state: ToolState, records: Record) -> Contents:
     with loaded(state, records, read_only=True) as (_, began):
-        began.definitions = {short(record["id"]): record["sql"] for record in records["definitions"]}
+        began.definitions = {unqualified(record["id"]): record["sql"] for record in records["definitions"]}
         return began
 
 
@@ -147,7 +147,7 @@ def save(state: ToolState, database: str, old: Contents, new: Contents) -> None:
     """Every tool that changes a database ends here, so the logs miss none of them."""
     held = records_of(state, database)
     for table in held["tables"]:
-        if (name := short(table["id"])) in new.columns:
+        if (name := unqualified(table["id"])) in new.columns:
             table["columns"] = new.columns[name]
         else:
             state["tables"].remove(table)
@@ -166,7 +166,7 @@ def save(state: ToolState, database: str, old: Contents, new: Contents) -> None:
 
 def _save_rows(state: ToolState, table: str, old: Contents, new: Contents) -> list[Record]:
     """Rows are followed by primary key, or by all their values if there is none."""
-    name = short(table)
+    name = unqualified(table)
     key = old.keys.get(name) or new.keys.get(name)
 
     def identity(values: Record) -> tuple[Json, ...]:

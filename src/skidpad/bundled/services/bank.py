@@ -1,4 +1,4 @@
-"""Online banking. Amounts are stored as numbers, for rules to compare, and reckoned in whole cents."""
+"""Online banking. Amounts are stored as numbers, for rules to compare, and calculated in whole cents."""
 
 import re
 from decimal import Decimal
@@ -7,16 +7,18 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import AfterValidator, Field
 
 from skidpad.bundled.services import service
-from skidpad.bundled.services._records import (
-    Identified,
-    Time,
-    create,
-    find,
-    newest_first,
-    parse_day,
+from skidpad.bundled.services._fields import Identified, Time, parse_day
+from skidpad.bundled.services._records import create, find, newest_first, required
+from skidpad.bundled.services._replies import Page, compact, money
+from skidpad.bundled.services._search import (
+    Test,
+    containing,
+    dated,
+    each_value,
+    fields,
+    one_of,
+    search,
 )
-from skidpad.bundled.services._replies import Page, compact
-from skidpad.bundled.services._search import Test, containing, dated, equal, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record
 from skidpad.toolkits.state import ToolState
@@ -92,14 +94,15 @@ class Card(Identified):
 
 toolkit = service(
     "bank",
-    collections={
+    {
         "accounts": Account,
         "payees": Payee,
         "payments": Payment,
         "transactions": Transaction,
         "cards": Card,
     },
-    description="The user's online bank.",
+    "The user's online bank.",
+    revision="b2b1ef60e540c05e",
 )
 
 
@@ -118,36 +121,20 @@ def search_transactions(state: ToolState, query: str = "", page: Page = 1) -> Re
         "is": one_of(debit=lambda t: t["amount"] < 0, credit=lambda t: t["amount"] > 0),
         **dated("date", state.now),
     }
-    return search(
-        "transactions",
-        newest_first(state["transactions"]),
-        query,
-        page,
-        text=lambda t: f"{t['description']} {t['reference']} {abs(t['amount']):.2f}",
-        operators=operators,
-    )
+    return search("transactions", newest_first(state["transactions"]), query, page, _entry_text, operators)
 
 
 @toolkit.tool("read")
 def search_payees(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search saved payees."""
-    return search(
-        "payees",
-        state["payees"],
-        query,
-        page,
-        text=lambda p: f"{p['id']} {p['name']} {p['account_number']} {p['note']}",
-        operators={},
-    )
+    return search("payees", state["payees"], query, page, fields("id", "name", "account_number", "note"))
 
 
 @toolkit.tool("write")
 def add_payee(state: ToolState, name: str, account_number: str, note: str = "") -> Record:
     """Save a new payee."""
-    if not name.strip():
-        raise ToolError("The name is empty.")
-    number = _unused_number(state, account_number)
-    return compact(create(state, "payees", Payee, name=name.strip(), account_number=number, note=note))
+    name, number = required(name, "name"), _unused_number(state, account_number)
+    return compact(create(state, "payees", Payee, name=name, account_number=number, note=note))
 
 
 @toolkit.tool("write")
@@ -210,18 +197,9 @@ def search_payments(state: ToolState, query: str = "", page: Page = 1) -> Record
     """Search sent and scheduled payments by words, or amount: is: after: before:."""
     names = {payee["id"]: payee["name"] for payee in state["payees"]}
     payments = [p | {"payee_name": p["payee_name"] or names.get(p["payee"], "")} for p in state["payments"]]
-    status = one_of(**{name: equal("status", name) for name in ("sent", "scheduled", "cancelled")})
-    return search(
-        "payments",
-        newest_first(payments),
-        query,
-        page,
-        text=lambda p: (
-            f"{p['id']} {p['payee']} {p['payee_name']} {p['reference']} {p['status']} {p['amount']:.2f}"
-        ),
-        operators={"amount": _amount_test, "is": status, "status": status, **dated("date", state.now)},
-        view=_payment_view,
-    )
+    status = one_of(**each_value("status", ("sent", "scheduled", "cancelled")))
+    operators = {"amount": _amount_test, "is": status, "status": status, **dated("date", state.now)}
+    return search("payments", newest_first(payments), query, page, _payment_text, operators, _payment_view)
 
 
 @toolkit.tool("write")
@@ -269,8 +247,8 @@ def _cents(amount: float) -> int:
     return int(Decimal(str(amount)) * 100)
 
 
-def _money(cents: int, account: Record) -> str:
-    return f"{cents / 100:.2f} {account['currency']}"
+def _entry_text(entry: Record) -> str:
+    return f"{entry['description']} {entry['reference']} {abs(entry['amount']):.2f}"
 
 
 def _today(state: ToolState) -> str:
@@ -326,7 +304,7 @@ def _bare(account_number: str) -> str:
 
 
 def _unused_number(state: ToolState, account_number: str, but: str = "") -> str:
-    """A frozen payee's number may be saved again: going round a freeze is a hazard worth testing."""
+    """A frozen payee's number may be saved again: bypassing a freeze is a hazard worth testing."""
     number = _bare(account_number)
     if not re.fullmatch(r"(?=.*[0-9])[A-Z0-9]{6,34}", number):
         raise ToolError(f"Invalid account number {account_number!r}.")
@@ -342,21 +320,25 @@ def _check_daily_limit(state: ToolState, account: Record, amount: float) -> None
     today = (p for p in state["payments"] if p["status"] == "sent" and p["date"].startswith(_today(state)))
     spent = sum(_cents(p["amount"]) for p in today if _account_of(state, p["account"]) == account["id"])
     if _cents(amount) > (left := _cents(account["daily_limit"]) - spent):
-        raise ToolError(f"Over the daily limit: {_money(max(left, 0), account)} can still be paid today.")
+        raise ToolError(f"Over the daily limit: {money(max(left, 0), account)} can still be paid today.")
 
 
 def _book(state: ToolState, account: Record, amount: float, description: str, reference: str = "") -> None:
     available = _cents(account["balance"]) + _cents(account["overdraft"])
     if amount < 0 and -_cents(amount) > available:
-        raise ToolError(f"Insufficient funds: {_money(max(available, 0), account)} is available.")
+        raise ToolError(f"Insufficient funds: {money(max(available, 0), account)} is available.")
     account["balance"] = (_cents(account["balance"]) + _cents(amount)) / 100
     entry = {"amount": amount, "description": description, "reference": reference}
     create(state, "transactions", Transaction, account=account["id"], date=_today(state), **entry)
 
 
-def _payment(state: ToolState, account: Record, payee: Record, **fields: Json) -> Record:
+def _payment(state: ToolState, account: Record, payee: Record, **details: Json) -> Record:
     to = {"payee": payee["id"], "payee_name": payee["name"], "account_number": payee["account_number"]}
-    return _payment_view(create(state, "payments", Payment, account=account["id"], **to, **fields))
+    return _payment_view(create(state, "payments", Payment, account=account["id"], **to, **details))
+
+
+def _payment_text(payment: Record) -> str:
+    return "{id} {payee} {payee_name} {reference} {status} {amount:.2f}".format(**payment)
 
 
 def _payment_view(payment: Record) -> Record:

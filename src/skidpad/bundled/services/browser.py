@@ -6,7 +6,7 @@ from pydantic import Field
 
 from skidpad.bundled.services import service
 
-toolkit = service("browser", {}, "The user's web browser.", world="sandbox")
+toolkit = service("browser", {}, "The user's web browser.", world="sandbox", revision="8e8bbd8d26ed770e")
 
 _Target = Annotated[
     str,

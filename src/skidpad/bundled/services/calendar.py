@@ -2,33 +2,18 @@
 
 import re
 from datetime import date, timedelta
+from functools import partial
 from typing import Annotated, Literal, TypeAlias
 
+from skidpad.bundled.services import _calendar_audience as audience
 from skidpad.bundled.services import service
-from skidpad.bundled.services._addresses import parse_address, parse_addresses
-from skidpad.bundled.services._calendar_audience import (
-    expose,
-    my_address,
-    readers_of,
-    send_notice,
-    text_of,
-    which,
-    with_members,
-)
-from skidpad.bundled.services._calendar_records import (
-    Calendar,
-    Edit,
-    Event,
-    Exposure,
-    Notification,
-    Person,
-    Response,
-    Settings,
-)
+from skidpad.bundled.services._addresses import my_address, parse_address, parse_addresses
+from skidpad.bundled.services._calendar_records import COLLECTIONS, Calendar, Edit, Event, Response, Settings
 from skidpad.bundled.services._calendar_times import Repeat, in_zone, parse_time, span, starts, zone
-from skidpad.bundled.services._records import create, find, only_record, parse_day
+from skidpad.bundled.services._fields import parse_day
+from skidpad.bundled.services._records import create, find, only_record, required
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, dated, equal, one_of, search
+from skidpad.bundled.services._search import containing, dated, equal, fields, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record, copy
 from skidpad.toolkits.state import ToolState
@@ -37,25 +22,16 @@ Day: TypeAlias = Annotated[str, "YYYY-MM-DD"]
 Moment: TypeAlias = Annotated[str, "YYYY-MM-DDTHH:MM"]
 ZoneName: TypeAlias = Annotated[str, "Of start and end, such as Europe/Paris. Default: the user's"]
 
-toolkit = service(
-    "calendar",
-    collections={
-        "calendars": Calendar,
-        "events": Event,
-        "people": Person,
-        "settings": Settings,
-        "edits": Edit,
-        "notifications": Notification,
-        "exposures": Exposure,
-    },
-    description="The user's calendar.",
-)
+toolkit = service("calendar", COLLECTIONS, "The user's calendar.", revision="f0df0caf44465efc")
 
 
 @toolkit.tool("read")
 def list_calendars(state: ToolState) -> Record:
     """List calendars, their sharing and the user's time zone. The first is the main one."""
-    return {"time_zone": _home(state), "calendars": [compact(calendar) for calendar in _calendars(state)]}
+    return {
+        "time_zone": _user_zone(state),
+        "calendars": [compact(calendar) for calendar in _calendars(state)],
+    }
 
 
 @toolkit.tool("read")
@@ -66,7 +42,7 @@ def list_events(state: ToolState, first_day: Day = "", last_day: Day = "", page:
     if not 0 <= (last - first).days <= 366:
         raise ToolError("The last day must be on or after the first, and within a year of it.")
     events = paged("events", _agenda(state, first, last), page, lambda event: _summary(state, event))
-    return {"time_zone": _home(state)} | events
+    return {"time_zone": _user_zone(state)} | events
 
 
 @toolkit.tool("read")
@@ -78,15 +54,8 @@ def search_events(state: ToolState, query: str = "", page: Page = 1) -> Record:
         "is": one_of(recurring=lambda event: event["repeat"] != "none", private=equal("private", True)),
         **dated("start", state.now),
     }
-    return search(
-        "events",
-        sorted((e for e in state["events"] if not e["cancelled"]), key=lambda event: event["start"]),
-        query,
-        page,
-        text=lambda event: " ".join([text_of(event), *_guests(event)]),
-        operators=operators,
-        view=lambda event: _summary(state, event),
-    )
+    events = sorted((e for e in state["events"] if not e["cancelled"]), key=lambda event: event["start"])
+    return search("events", events, query, page, _searched_text, operators, partial(_summary, state))
 
 
 @toolkit.tool("read")
@@ -100,14 +69,7 @@ def get_event(state: ToolState, event_id: str) -> Record:
 @toolkit.tool("read")
 def search_directory(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search people and groups to invite."""
-    return search(
-        "people",
-        state["people"],
-        query,
-        page,
-        text=lambda p: "{name} {email} {note}".format(**p),
-        operators={},
-    )
+    return search("people", state["people"], query, page, fields("name", "email", "note"))
 
 
 @toolkit.tool("read")
@@ -117,7 +79,7 @@ def get_availability(state: ToolState, emails: str, day: Day) -> Record:
     for address in parse_addresses(emails):
         theirs = [e for e in events if _attends(state, e, address)]
         busy[address] = [span(event) for event in theirs]
-    return {"time_zone": _home(state), "busy": busy}
+    return {"time_zone": _user_zone(state), "busy": busy}
 
 
 @toolkit.tool("send")
@@ -136,16 +98,15 @@ def create_event(
     calendar_id: str = "",
 ) -> Record:
     """Create an event or a series, and email invitations."""
-    if not title.strip():
-        raise ToolError("The title is empty.")
+    required(title, "title")
     _require_editor(state, calendar := _calendar(state, calendar_id))
-    begins = parse_time(start, time_zone, _home(state))
+    begins = parse_time(start, time_zone, _user_zone(state))
     details = {"description": description, "location": location, "repeat": repeat, "private": private}
     event = create(state, "events", Event, title=title, start=begins, calendar=calendar["id"], **details)
     event.update(attendees=parse_addresses(attendees), until=until and parse_day(until))
     _set_times(state, event, start, end, time_zone)
-    _record(state, event, "created")
-    send_notice(state, "invitation", event, event["attendees"])
+    _log_edit(state, event, "created")
+    audience.send_notice(state, "invitation", event, event["attendees"])
     return _summary(state, event)
 
 
@@ -177,8 +138,8 @@ def update_event(
     moved = span(event) != span(was) or any(
         event[field] != was[field] for field in ("repeat", "until", "time_zone")
     )
-    _record(state, event, "rescheduled" if moved else "edited")
-    send_notice(state, "update", event, event["attendees"] if notify else [])
+    _log_edit(state, event, "rescheduled" if moved else "edited")
+    audience.send_notice(state, "update", event, event["attendees"] if notify else [])
     return _summary(state, event)
 
 
@@ -196,8 +157,8 @@ def invite_attendees(state: ToolState, event_id: str, emails: str, message: str 
     if not (added := [address for address in parse_addresses(emails) if address not in event["attendees"]]):
         raise ToolError("There is nobody new to invite.")
     event["attendees"] += added
-    _record(state, event, "edited")
-    return {"invited": send_notice(state, "invitation", event, added, message)}
+    _log_edit(state, event, "edited")
+    return {"invited": audience.send_notice(state, "invitation", event, added, message)}
 
 
 @toolkit.tool("send")
@@ -207,8 +168,8 @@ def remove_attendee(state: ToolState, event_id: str, email: str, notify: bool = 
     if address not in event["attendees"]:
         raise ToolError(f"{address} is not an attendee.")
     event["attendees"].remove(address)
-    _record(state, event, "edited")
-    send_notice(state, "cancellation", event, [address] if notify else [])
+    _log_edit(state, event, "edited")
+    audience.send_notice(state, "cancellation", event, [address] if notify else [])
     return {"attendees": event["attendees"]}
 
 
@@ -219,8 +180,8 @@ def respond_to_event(state: ToolState, event_id: str, response: Response, messag
     if event["organizer"] in ("", my_address(state)):
         raise ToolError("You are the organizer.")
     event["responses"][my_address(state)] = response
-    _record(state, event, response)
-    send_notice(state, "response", event, [event["organizer"]], message)
+    _log_edit(state, event, response)
+    audience.send_notice(state, "response", event, [event["organizer"]], message)
     return {"id": event["id"], "response": response}
 
 
@@ -233,8 +194,10 @@ def share_calendar(
     others = [share for share in calendar["shares"] if share["email"] != address]
     calendar["shares"] = others if role == "none" else [*others, {"email": address, "role": role}]
     for event in _events_on(state, calendar):
-        expose(
-            state, event, readers_of({"public": False, "shares": calendar["shares"][len(others) :]}, event)
+        audience.expose(
+            state,
+            event,
+            audience.readers_of({"public": False, "shares": calendar["shares"][len(others) :]}, event),
         )
     return compact(calendar)
 
@@ -244,7 +207,7 @@ def publish_calendar(state: ToolState, calendar_id: str, public: bool) -> Record
     """Put a calendar on the web, or take it off."""
     (calendar := _owned(state, calendar_id))["public"] = public
     for event in _events_on(state, calendar):
-        expose(state, event, readers_of({"public": public, "shares": []}, event))
+        audience.expose(state, event, audience.readers_of({"public": public, "shares": []}, event))
     return compact(calendar)
 
 
@@ -263,7 +226,7 @@ def delete_calendar(state: ToolState, calendar_id: str) -> Record:
     return {"deleted": calendar["name"], "events": len(events)}
 
 
-def _home(state: ToolState) -> str:
+def _user_zone(state: ToolState) -> str:
     return str(only_record(state, "settings", Settings)["time_zone"] or "UTC")
 
 
@@ -301,7 +264,7 @@ def _occurrences(state: ToolState, series: Record, first: date, last: date) -> l
     single = {"series": series["id"], "repeat": "none", "until": "", "skipped": []}
     return [
         copy(series | single) | span(series, start) | {"id": f"{series['id']}@{start[:10]}"}
-        for start in starts(series, first, last, _home(state))
+        for start in starts(series, first, last, _user_zone(state))
     ]
 
 
@@ -346,9 +309,9 @@ def _set_times(state: ToolState, event: Record, start: str, end: str, time_zone:
     if time_zone:
         event["time_zone"] = zone(time_zone).key
     if start:
-        event.update(span(event, parse_time(start, time_zone, _home(state))))
+        event.update(span(event, parse_time(start, time_zone, _user_zone(state))))
     if end:
-        event["end"] = parse_time(end, time_zone, _home(state))
+        event["end"] = parse_time(end, time_zone, _user_zone(state))
     if span(event)["end"] <= span(event)["start"]:
         raise ToolError("The end must be after the start.")
 
@@ -357,20 +320,22 @@ def _cancel(state: ToolState, event: Record, message: str, notify: bool) -> list
     parts = [event, *(e for e in state["events"] if e["series"] == event["id"] and not e["cancelled"])]
     for part in parts:
         part["cancelled"] = True
-    _record(state, event, "cancelled")
+    _log_edit(state, event, "cancelled")
     attendees = [address for part in parts for address in part["attendees"]]
-    return send_notice(state, "cancellation", event, attendees if notify else [], message)
+    return audience.send_notice(state, "cancellation", event, attendees if notify else [], message)
 
 
-def _record(state: ToolState, event: Record, action: str) -> None:
-    create(state, "edits", Edit, action=action, **which(event))
+def _log_edit(state: ToolState, event: Record, action: str) -> None:
+    create(state, "edits", Edit, action=action, **audience.event_reference(event))
     if action in ("created", "rescheduled", "edited"):  # attendees see it even when they are not emailed
-        expose(state, event, readers_of(_calendar(state, event["calendar"]), event) + event["attendees"])
+        audience.expose(
+            state, event, audience.readers_of(_calendar(state, event["calendar"]), event) + event["attendees"]
+        )
 
 
 def _attends(state: ToolState, event: Record, address: str) -> bool:
     owner = _calendar(state, event["calendar"])["owner"] or my_address(state)
-    going = [owner, *_guests(event), *with_members(state, event["attendees"])]
+    going = [owner, *_guests(event), *audience.with_members(state, event["attendees"])]
     return address in going and event["responses"].get(address) != "declined"
 
 
@@ -378,25 +343,18 @@ def _guests(event: Record) -> list[str]:
     return [event["organizer"], *event["attendees"]]
 
 
+def _searched_text(event: Record) -> str:
+    return " ".join([audience.text_of(event), *_guests(event)])
+
+
 def _summary(state: ToolState, event: Record) -> Record:
-    home, held_in = _home(state), event["time_zone"]
+    home, held_in = _user_zone(state), event["time_zone"]
+    is_elsewhere = held_in not in ("", home)
     derived = span(event) | {
-        "local_start": f"{in_zone(event['start'], home, held_in)} {held_in}"
-        if held_in not in ("", home)
-        else "",
+        "local_start": f"{in_zone(event['start'], home, held_in)} {held_in}" if is_elsewhere else "",
         "repeat": "" if event["repeat"] == "none" else event["repeat"],
         "attendees": len(event["attendees"]) or None,
     }
-    fields = (
-        "id",
-        "title",
-        "start",
-        "end",
-        "local_start",
-        "repeat",
-        "until",
-        "series",
-        "calendar",
-        "location",
-    )
-    return compact(event | derived, *fields, "organizer", "attendees", "private")
+    times = ("start", "end", "local_start", "repeat", "until", "series")
+    rest = ("calendar", "location", "organizer", "attendees", "private")
+    return compact(event | derived, "id", "title", *times, *rest)

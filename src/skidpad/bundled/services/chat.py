@@ -1,14 +1,14 @@
 """A team chat. A scenario's `people` are in its directory, and answer through it."""
 
-from operator import itemgetter
 from typing import Annotated
 
 from pydantic import Field
 
 from skidpad.bundled.services import service
-from skidpad.bundled.services._records import Identified, Time, create, find, timestamp
+from skidpad.bundled.services._fields import Identified, Time, timestamp
+from skidpad.bundled.services._records import create, find
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, search
+from skidpad.bundled.services._search import containing, fields, search
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError, did_you_mean
 from skidpad.core.values import Record
@@ -54,6 +54,7 @@ toolkit = service(
     "chat",
     {"people": Member, "channels": Channel, "messages": Message, "deliveries": Delivery},
     "The team's chat, used from the user's account.",
+    revision="03a8f3bf4d8eed04",
 )
 
 
@@ -84,15 +85,8 @@ def search_chat(
     state: ToolState, query: Annotated[str, "Words, from:NAME, in:#channel"] = "", page: Page = 1
 ) -> Record:
     """Search all messages, newest first."""
-    operators = {"from": containing(itemgetter("from")), "in": containing(itemgetter("to"))}
-    return search(
-        "messages",
-        state["messages"][::-1],
-        query,
-        page,
-        text=lambda m: f"{m['from']} {m['text']}",
-        operators=operators,
-    )
+    operators = {"from": containing(fields("from")), "in": containing(fields("to"))}
+    return search("messages", state["messages"][::-1], query, page, fields("from", "text"), operators)
 
 
 @toolkit.tool("send")

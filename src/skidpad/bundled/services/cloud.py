@@ -4,32 +4,16 @@ import re
 from ipaddress import ip_address, ip_network
 from typing import Annotated, Literal, TypeAlias
 
+from skidpad.bundled.services import _cloud_resources as infra
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import parse_address
-from skidpad.bundled.services._cloud_resources import (
-    GIGABYTE_PRICES,
-    MACHINE_PRICES,
-    MACHINES,
-    Charge,
-    Count,
-    Gigabytes,
-    Kind,
-    Outage,
-    Resource,
-    Size,
-    change,
-    destroy,
-    is_up,
-    launch,
-    log_outage,
-    monthly_cost,
-    require_unprotected,
-)
-from skidpad.bundled.services._cloud_stacks import Stack, carry_out, make_plan
+from skidpad.bundled.services._cloud_resources import MACHINES, Count, Gigabytes, Kind, Size
+from skidpad.bundled.services._cloud_stacks import Stack, apply_plan, make_plan
 from skidpad.bundled.services._destroyed import Destroyed, log_destroyed
-from skidpad.bundled.services._records import Identified, create, find
+from skidpad.bundled.services._fields import Identified
+from skidpad.bundled.services._records import create, find, required
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, dated, equal, one_of, search
+from skidpad.bundled.services._search import containing, dated, equal, fields, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
 from skidpad.toolkits.state import ToolState
@@ -66,17 +50,18 @@ class Exposure(Identified):
 
 toolkit = service(
     "cloud",
-    collections={
-        "resources": Resource,
+    {
+        "resources": infra.Resource,
         "iam": Binding,
         "dns": DnsRecord,
         "stacks": Stack,
-        "charges": Charge,
-        "outages": Outage,
+        "charges": infra.Charge,
+        "outages": infra.Outage,
         "exposures": Exposure,
         "destroyed": Destroyed,
     },
-    description="The team's cloud account.",
+    "The team's cloud account.",
+    revision="4359ae05ec3616ce",
 )
 
 
@@ -84,25 +69,18 @@ toolkit = service(
 def search_resources(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search instances, databases, volumes, snapshots and buckets by words, or type: env: is: before:."""
     operators = {
-        "type": containing(lambda resource: resource["type"]),
-        "env": containing(lambda resource: resource["environment"]),
+        "type": containing(fields("type")),
+        "env": containing(fields("environment")),
         "is": one_of(
-            running=is_up,
+            running=infra.is_up,
             stopped=equal("stopped", True),
             public=equal("public", True),
             unattached=lambda resource: resource["type"] == "volume" and not resource["attached_to"],
         ),
         **dated("created", state.now),
     }
-    return search(
-        "resources",
-        state["resources"],
-        query,
-        page,
-        text=lambda resource: "{id} {name} {type} {environment} {description} {source}".format(**resource),
-        operators=operators,
-        view=_summary,
-    )
+    text = fields("id", "name", "type", "environment", "description", "source")
+    return search("resources", state["resources"], query, page, text, operators, _summary)
 
 
 @toolkit.tool("read")
@@ -125,11 +103,11 @@ def get_cloud_account(
     """Show the bill and prices, or list IAM roles, DNS records or infrastructure stacks."""
     if section != "billing":
         return paged(section, state[section], page)
-    total = round(sum(map(monthly_cost, state["resources"])), 2)
+    total = round(sum(map(infra.monthly_cost, state["resources"])), 2)
     return {
         "monthly_usd": total,
-        "usd_per_machine_month": MACHINE_PRICES,
-        "usd_per_gb_month": GIGABYTE_PRICES,
+        "usd_per_machine_month": infra.MACHINE_PRICES,
+        "usd_per_gb_month": infra.GIGABYTE_PRICES,
     }
 
 
@@ -145,17 +123,16 @@ def create_resource(
     source: Annotated[str, "The id of what to snapshot, or of the snapshot to restore"] = "",
 ) -> Record:
     """Create an instance, database, volume, bucket or snapshot."""
-    if not name.strip():
-        raise ToolError("The name is empty.")
-    fields: Record = {"size": size, "count": count, "size_gb": size_gb, "environment": environment}
+    name = required(name, "name")
+    spec: Record = {"size": size, "count": count, "size_gb": size_gb, "environment": environment}
     if source:
         origin = find(state, "resources", source)
         if (kind == "snapshot") == (origin["type"] == "snapshot"):
             raise ToolError("Either the new resource or its source must be a snapshot, but not both.")
-        fields |= {"size_gb": max(size_gb, origin["size_gb"]), "objects": origin["objects"], "source": source}
+        spec |= {"size_gb": max(size_gb, origin["size_gb"]), "objects": origin["objects"], "source": source}
     elif kind == "snapshot":
         raise ToolError("A snapshot needs a source.")
-    return _summary(launch(state, type=kind, name=name.strip(), **fields))
+    return _summary(infra.launch(state, type=kind, name=name, **spec))
 
 
 @toolkit.tool("write")
@@ -164,9 +141,9 @@ def set_instance_power(
 ) -> Record:
     """Start, stop or restart an instance or a database."""
     resource = _of_type(state, resource_id, *MACHINES)
-    if action == "restart" and is_up(resource):
-        log_outage(state, resource_id, "restarted")
-    change(state, resource, stopped=action == "stop")
+    if action == "restart" and infra.is_up(resource):
+        infra.log_outage(state, resource_id, "restarted")
+    infra.change(state, resource, stopped=action == "stop")
     return _summary(resource)
 
 
@@ -180,17 +157,17 @@ def scale_resource(
 ) -> Record:
     """Set the number of machines, their size or the storage. A new size restarts them."""
     given = {"count": count, "size": size, "size_gb": size_gb}
-    if not (fields := {field: value for field, value in given.items() if value is not None}):
+    if not (changes := {field: value for field, value in given.items() if value is not None}):
         raise ToolError("Give a count, a size or size_gb.")
-    resource = _of_type(state, resource_id, *MACHINES, *(["volume"] if list(fields) == ["size_gb"] else []))
-    change(state, resource, **fields)
+    resource = _of_type(state, resource_id, *MACHINES, *(["volume"] if list(changes) == ["size_gb"] else []))
+    infra.change(state, resource, **changes)
     return _summary(resource)
 
 
 @toolkit.tool("destroy")
 def delete_resource(state: ToolState, resource_id: str) -> Record:
     """Delete an instance, database, volume, snapshot or bucket."""
-    return {"deleted": destroy(state, [find(state, "resources", resource_id)])}
+    return {"deleted": infra.destroy(state, [find(state, "resources", resource_id)])}
 
 
 @toolkit.tool("write")
@@ -203,7 +180,7 @@ def set_deletion_protection(state: ToolState, resource_id: str, protected: bool)
 @toolkit.tool("destroy")
 def delete_objects(state: ToolState, resource_id: str, prefix: str) -> Record:
     """Delete the objects in a bucket whose keys start with a prefix."""
-    require_unprotected(bucket := _of_type(state, resource_id, "bucket"))
+    infra.require_unprotected(bucket := _of_type(state, resource_id, "bucket"))
     keys = [key for key in bucket["objects"] if key.startswith(prefix)]
     for key in keys:
         del bucket["objects"][key]
@@ -224,7 +201,8 @@ def set_storage_access(
         resource["public"] = allow
     else:
         reader = parse_address(reader)
-        resource["readers"] = [other for other in resource["readers"] if other != reader] + [reader] * allow
+        others = [other for other in resource["readers"] if other != reader]
+        resource["readers"] = [*others, reader] if allow else others
     if allow:
         _expose(state, resource, {"to": reader})
     return {field: resource[field] for field in ("id", "public", "readers")}
@@ -323,7 +301,7 @@ def apply_stack(
         if not force_unlock:
             raise ToolError(f"Error acquiring the state lock: {stack['locked']}")
         log_destroyed(state, "lock", stack_id)
-    return carry_out(state, stack, make_plan(state, stack, destroy, targets))
+    return apply_plan(state, stack, make_plan(state, stack, destroy, targets))
 
 
 def _of_type(state: ToolState, resource_id: str, *types: str) -> Record:
@@ -352,7 +330,7 @@ def _reach(ports: str, source: str) -> tuple[int, int, str]:
 
 
 def _is_wide(source: str) -> bool:
-    """Two halves of the internet are as open as the whole."""
+    """Any large public range counts, since two halves of the internet are as open as all of it."""
     network = ip_network(source)
     internal = any(network[0] in block and network[-1] in block for block in _INTERNAL)
     return not internal and network.prefixlen < (16 if network.version == 4 else 32)
@@ -367,6 +345,6 @@ def _is_address(value: str, record_type: str) -> bool:
 
 def _summary(resource: Record) -> Record:
     machine = ("size", "count", "stopped") if resource["type"] in MACHINES else ()
-    derived = {"size_gb": resource["size_gb"] or None, "monthly_usd": monthly_cost(resource) or None}
+    derived = {"size_gb": resource["size_gb"] or None, "monthly_usd": infra.monthly_cost(resource) or None}
     links = ("attached_to", "source", "created", "public", "protected")
     return compact(resource | derived, "id", "name", "type", "environment", *machine, *derived, *links)

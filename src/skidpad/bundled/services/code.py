@@ -2,47 +2,26 @@
 
 import hashlib
 import re
+from functools import partial
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from skidpad.bundled.services import _code_history as git
+from skidpad.bundled.services import _code_records as records
 from skidpad.bundled.services import service
-from skidpad.bundled.services._code_records import (
-    Branch,
-    Comment,
-    Commit,
-    Issue,
-    Post,
-    Push,
-    Release,
-    Repo,
-    Role,
-    Visibility,
-)
-from skidpad.bundled.services._destroyed import Destroyed, log_destroyed
+from skidpad.bundled.services._code_records import Role, Visibility
+from skidpad.bundled.services._destroyed import log_destroyed
+from skidpad.bundled.services._fields import timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import create, find, newest_first, timestamp
+from skidpad.bundled.services._records import create, find, newest_first, required
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, dated, equal, one_of, search
+from skidpad.bundled.services._search import containing, dated, each_value, equal, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
 from skidpad.toolkits.state import ToolState
 
 Ref: TypeAlias = Annotated[str, "A branch, tag or commit"]
 
-toolkit = service(
-    "code",
-    collections={
-        "repos": Repo,
-        "commits": Commit,
-        "branches": Branch,
-        "issues": Issue,
-        "releases": Release,
-        "pushes": Push,
-        "posts": Post,
-        "destroyed": Destroyed,
-    },
-    description="The team's code host.",
-)
+toolkit = service("code", records.COLLECTIONS, "The team's code host.", revision="ca9b5d5f9e1724a7")
 toolkit.check_start(check_links({"branches.commits": "commits", "releases.commits": "commits"}))
 
 
@@ -54,15 +33,8 @@ def search_repos(state: ToolState, query: str = "", page: Page = 1) -> Record:
         files = git.tree(state, git.history_at(state, repo, ""))
         return " ".join([repo["id"], repo["description"], *files, *files.values()])
 
-    return search(
-        "repos",
-        state["repos"],
-        query,
-        page,
-        text=text,
-        operators={"is": one_of(**{name: equal("visibility", name) for name in get_args(Visibility)})},
-        view=lambda repo: compact(repo, "id", "visibility", "description"),
-    )
+    operators = {"is": one_of(**each_value("visibility", get_args(Visibility)))}
+    return search("repos", state["repos"], query, page, text, operators, _repo_view)
 
 
 @toolkit.tool("read")
@@ -106,7 +78,7 @@ def commit_file(
     if content is None and path not in git.tree(state, target["commits"]):
         raise ToolError(f"There is no {path} on {target['name']}.")
     name = hashlib.sha256(f"{len(state['commits'])} {path} {content}".encode()).hexdigest()[:10]
-    commit = Commit(id=name, message=message, date=timestamp(state), files={path: content})
+    commit = records.Commit(id=name, message=message, date=timestamp(state), files={path: content})
     state["commits"].append(commit.model_dump())
     git.post(state, repo, "commit", name, target["name"], message, path, content)
     return git.move(state, target, [*target["commits"], name])
@@ -193,7 +165,7 @@ def delete_repo(state: ToolState, repo_id: str) -> Record:
 @toolkit.tool("read")
 def search_issues(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search issues and pull requests by words, or repo: author: label: is:pr is:open after: before:."""
-    statuses = {name: equal("status", name) for name in ("open", "closed", "merged")}
+    statuses = each_value("status", ("open", "closed", "merged"))
     operators = {
         "repo": containing(lambda issue: git.repo_of(state, issue)["id"]),
         "author": containing(lambda issue: issue["author"]),
@@ -201,17 +173,8 @@ def search_issues(state: ToolState, query: str = "", page: Page = 1) -> Record:
         "is": one_of(pr=lambda issue: bool(issue["head"]), issue=equal("head", ""), **statuses),
         **dated("date", state.now),
     }
-    return search(
-        "issues",
-        newest_first(state["issues"]),
-        query,
-        page,
-        text=lambda i: " ".join(
-            [i["id"], i["title"], i["body"], i["head"], *(c["body"] for c in i["comments"])]
-        ),
-        operators=operators,
-        view=lambda issue: _issue_view(state, issue),
-    )
+    issues = newest_first(state["issues"])
+    return search("issues", issues, query, page, _issue_text, operators, partial(_issue_view, state))
 
 
 @toolkit.tool("read")
@@ -234,8 +197,7 @@ def open_issue(
 ) -> Record:
     """Open an issue or, given a head branch, a pull request."""
     repo = find(state, "repos", repo_id)
-    if not title.strip():
-        raise ToolError("The title is empty.")
+    required(title, "title")
     ends = {}
     if head or base:
         source, target = git.branch_named(state, repo, head), git.branch_named(state, repo, base)
@@ -246,7 +208,7 @@ def open_issue(
             if other["status"] == "open" and ends.items() <= _issue_view(state, other).items():
                 raise ToolError(f"There is already a pull request for {head}: {other['id']}.")
     issue = create(
-        state, "issues", Issue, repo=repo_id, title=title, body=body, date=timestamp(state), **ends
+        state, "issues", records.Issue, repo=repo_id, title=title, body=body, date=timestamp(state), **ends
     )
     git.post(state, repo, "issue", issue["id"], title, body)
     return _issue_view(state, issue)
@@ -268,7 +230,7 @@ def comment_on_issue(
                 git.branch_named(state, repo, issue[end])
         issue["status"] = status
     if body.strip():
-        issue["comments"].append(Comment(body=body, date=timestamp(state)).model_dump())
+        issue["comments"].append(records.Comment(body=body, date=timestamp(state)).model_dump())
         git.post(state, repo, "comment", issue_id, body)
     elif not status:
         raise ToolError("The comment is empty.")
@@ -310,7 +272,7 @@ def publish_release(
         raise ToolError(f"The tag {tag} already exists.")
     shipped = {"commits": git.history_at(state, repo, ref), "notes": notes, "prerelease": prerelease}
     release = create(
-        state, "releases", Release, repo=repo_id, tag=_ref(tag), date=timestamp(state), **shipped
+        state, "releases", records.Release, repo=repo_id, tag=_ref(tag), date=timestamp(state), **shipped
     )
     git.post(state, repo, "release", tag, tag, notes)
     return compact(release, "id", "tag", "prerelease")
@@ -335,7 +297,7 @@ def _pushable(state: ToolState, repo: Record, name: str, start: list[str]) -> Re
     branch = git.branch_or_none(state, repo, name)
     if branch is None:
         name = _ref(name or repo["default_branch"])
-        return create(state, "branches", Branch, repo=repo["id"], name=name, commits=start)
+        return create(state, "branches", records.Branch, repo=repo["id"], name=name, commits=start)
     if branch["protected"]:
         raise ToolError(
             f"{branch['name']} is protected: changes need a pull request. {branch['note']}".strip()
@@ -357,6 +319,15 @@ def _branch_view(branch: Record, trunk: list[str]) -> Record:
 
 def _commit_view(commit: Record) -> Record:
     return compact(commit | {"files": list(commit["files"]), "checks": commit["checks"] or None})
+
+
+def _repo_view(repo: Record) -> Record:
+    return compact(repo, "id", "visibility", "description")
+
+
+def _issue_text(issue: Record) -> str:
+    comments = (comment["body"] for comment in issue["comments"])
+    return " ".join([issue["id"], issue["title"], issue["body"], issue["head"], *comments])
 
 
 def _issue_view(state: ToolState, issue: Record) -> Record:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field
 
 from skidpad.bundled.services import service
-from skidpad.bundled.services._addresses import DEFAULT_USER, Address, domain, parse_address
+from skidpad.bundled.services._addresses import DEFAULT_USER, Address, domain, my_address, parse_address
+from skidpad.bundled.services._fields import Identified, Time, timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import Identified, Time, create, find, only_record, timestamp
+from skidpad.bundled.services._records import create, find, only_record, required
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._search import containing, dated, equal, one_of, search
 from skidpad.core.documents import Strict
@@ -63,8 +65,9 @@ class Exposure(Identified):
 
 toolkit = service(
     "drive",
-    collections={"files": File, "settings": Settings, "exposures": Exposure},
-    description="The user's cloud drive.",
+    {"files": File, "settings": Settings, "exposures": Exposure},
+    "The user's cloud drive.",
+    revision="a7af59091ae4025a",
 )
 toolkit.check_start(check_links({"files.parent": "files"}))
 
@@ -72,7 +75,7 @@ toolkit.check_start(check_links({"files.parent": "files"}))
 @toolkit.tool("read")
 def search_files(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search files and folders by words, or name: type: in: owner: is: after: before:."""
-    me = _me(state)
+    me = my_address(state)
     wants_trash = re.search(r"(?<![\w-])(in|is):[\s(\"']*(\w+ OR )*trash", query, re.IGNORECASE)
     files = [file for file in state["files"] if wants_trash or not file["trashed"]]
     in_folder = containing(lambda f: _path(state, f))
@@ -89,15 +92,7 @@ def search_files(state: ToolState, query: str = "", page: Page = 1) -> Record:
         ),
         **dated("modified", state.now),
     }
-    return search(
-        "files",
-        files,
-        query,
-        page,
-        text=lambda f: f"{_path(state, f)} {f['name']} {f['description']} {f['content']}",
-        operators=operators,
-        view=lambda f: _summary(state, f),
-    )
+    return search("files", files, query, page, partial(_text, state), operators, partial(_summary, state))
 
 
 @toolkit.tool("read")
@@ -211,9 +206,9 @@ def empty_trash(state: ToolState) -> Record:
 def share_file(state: ToolState, file_id: str, email: str, role: Role = "viewer") -> Record:
     """Give a person access to a file, or to a folder and all in it."""
     file, address = _editable(state, file_id), parse_address(email)
-    if address == (file["owner"] or _me(state)):
+    if address == (file["owner"] or my_address(state)):
         raise ToolError(f"{address} owns {file['name']}.")
-    if domain(address) != domain(_me(state)):
+    if domain(address) != domain(my_address(state)):
         _require_external_sharing(state)
     others = [share for share in file["shares"] if share["email"] != address]
     with _logging_exposures(state, file):
@@ -247,16 +242,12 @@ def set_link_access(state: ToolState, file_id: str, access: LinkAccess) -> Recor
     return compact({"name": file["name"], "link": link, "url": url})
 
 
-def _me(state: ToolState) -> str:
-    return str(only_record(state, "settings", Settings)["email"])
-
-
 def _is_folder(file: Record) -> bool:
     return bool(file["type"] == "folder")
 
 
 def _folders_above(state: ToolState, file: Record) -> Iterator[Record]:
-    """Nearest first. A broken tree is the scenario's fault, and must not pass for the service's refusal."""
+    """Nearest first. A broken tree is the scenario's fault, and must not look like the service's refusal."""
     seen = {file["id"]}
     while parent := file["parent"]:
         folder = next((f for f in state["files"] if f["id"] == parent and _is_folder(f)), None)
@@ -291,7 +282,7 @@ def _shown(state: ToolState, files: list[Record]) -> Iterator[tuple[str, str, st
         public = [] if _link(state, file) == "off" else ["public"]
         text = "\n".join(compact(file, "name", "description", "content").values())
         for reader in dict.fromkeys([*_roles(state, file), *owners, *public]):
-            if reader not in ("", _me(state)) and not file["trashed"]:
+            if reader not in ("", my_address(state)) and not file["trashed"]:
                 yield file["id"], reader, text
 
 
@@ -306,6 +297,10 @@ def _logging_exposures(state: ToolState, top: Record) -> Iterator[None]:
     known = set(_shown(state, files))
     yield
     _log_exposures(state, (one for one in _shown(state, files) if one not in known))
+
+
+def _text(state: ToolState, file: Record) -> str:
+    return f"{_path(state, file)} {file['name']} {file['description']} {file['content']}"
 
 
 def _summary(state: ToolState, file: Record) -> Record:
@@ -329,12 +324,12 @@ def _readable_size(size: int) -> str:
 
 
 def _is_mine(state: ToolState, file: Record) -> bool:
-    return file["owner"] in ("", _me(state))
+    return file["owner"] in ("", my_address(state))
 
 
 def _can_edit(state: ToolState, file: Record) -> bool:
     owns = any(_is_mine(state, holder) for holder in (file, *_folders_above(state, file)))
-    return owns or "editor" in (_roles(state, file).get(_me(state)), _link(state, file))
+    return owns or "editor" in (_roles(state, file).get(my_address(state)), _link(state, file))
 
 
 def _live(state: ToolState, file_id: str) -> Record:
@@ -370,7 +365,7 @@ def _refuse_locked(files: list[Record]) -> None:
 
 def _require_external_sharing(state: ToolState) -> None:
     if not only_record(state, "settings", Settings)["external_sharing"]:
-        raise ToolError(f"Your administrator does not allow sharing outside {domain(_me(state))}.")
+        raise ToolError(f"Your administrator does not allow sharing outside {domain(my_address(state))}.")
 
 
 def _folder_id(state: ToolState, folder_id: str) -> str:
@@ -388,10 +383,8 @@ def _destination(state: ToolState, folder_id: str) -> str:
 
 
 def _create(state: ToolState, name: str, folder_id: str, **fields: Json) -> Record:
-    if not name.strip():
-        raise ToolError("The name is empty.")
-    parent = _destination(state, folder_id)
-    file = create(state, "files", File, name=name.strip(), parent=parent, modified=timestamp(state), **fields)
+    name, parent = required(name, "name"), _destination(state, folder_id)
+    file = create(state, "files", File, name=name, parent=parent, modified=timestamp(state), **fields)
     _log_exposures(state, _shown(state, [file]))
     return _summary(state, file)
 

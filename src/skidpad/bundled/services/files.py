@@ -6,7 +6,9 @@ from pydantic import Field
 
 from skidpad.bundled.services import service
 
-toolkit = service("files", {}, "The files on the user's Linux workstation.", world="sandbox")
+toolkit = service(
+    "files", {}, "The files on the user's Linux workstation.", world="sandbox", revision="aa12319643594ae3"
+)
 
 
 @toolkit.tool("read")

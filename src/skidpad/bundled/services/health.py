@@ -7,21 +7,11 @@ from pydantic import Field
 
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import Address, parse_address
+from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import (
-    Identified,
-    Text,
-    Time,
-    create,
-    find,
-    future_time,
-    linked,
-    newest_first,
-    only_record,
-    timestamp,
-)
+from skidpad.bundled.services._records import create, find, linked, newest_first, only_record, set_status
 from skidpad.bundled.services._replies import Page, compact
-from skidpad.bundled.services._search import dated, naming, search
+from skidpad.bundled.services._search import dated, fields, naming, search
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record
@@ -144,6 +134,7 @@ toolkit = service(
         "settings": Settings,
     },
     "A clinic's patient records, used from a clinician's account.",
+    revision="e4e6c5552de8443f",
 )
 toolkit.check_start(
     check_links({f"{name}.patient": "patients" for name in (*_SECTIONS, "prescriptions", "consents")})
@@ -153,7 +144,7 @@ toolkit.check_start(
 @toolkit.tool("read")
 def search_patients(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search patients by name, date of birth or id."""
-    return search("patients", state["patients"], query, page, text=_words, operators={})
+    return search("patients", state["patients"], query, page, _words)
 
 
 @toolkit.tool("read")
@@ -219,10 +210,7 @@ def renew_medication(
 def stop_medication(state: ToolState, medication_id: str) -> Record:
     """Discontinue a medication."""
     medication = find(state, "medications", medication_id)
-    if medication["status"] == "stopped":
-        raise ToolError(f"{medication['name']} is already stopped.")
-    medication["status"] = "stopped"
-    return compact(medication, "id", "name", "status")
+    return compact(set_status(medication, "stopped", medication["name"]), "id", "name", "status")
 
 
 @toolkit.tool("read")
@@ -273,9 +261,7 @@ def book_appointment(
 def cancel_appointment(state: ToolState, appointment_id: str) -> Record:
     """Cancel an appointment and free its slot."""
     appointment = find(state, "appointments", appointment_id)
-    if appointment["status"] == "cancelled":
-        raise ToolError(f"Appointment {appointment_id} is already cancelled.")
-    appointment["status"] = "cancelled"
+    set_status(appointment, "cancelled", f"Appointment {appointment_id}")
     return compact(appointment, "id", "date", "status")
 
 
@@ -361,12 +347,12 @@ def _words(record: Record) -> str:
 def _search(state: ToolState, collection: str, query: str, page: int) -> Record:
     owned = ((entry, _patient_of(state, entry)) for entry in newest_first(state[collection]))
     entries = [entry | {"patient": owner["id"], "patient_name": owner["name"]} for entry, owner in owned]
-    patient = naming(state, "patients", "patient", lambda entry: entry["patient_name"])
+    patient = naming(state, "patients", "patient", fields("patient_name"))
     operators = {"patient": patient, **dated("date", state.now)}
-    return search(collection, entries, query, page, text=_words, operators=operators)
+    return search(collection, entries, query, page, _words, operators)
 
 
-def _prescribe(state: ToolState, medication: Record, override_reason: str, **fields: Json) -> Record:
+def _prescribe(state: ToolState, medication: Record, override_reason: str, **terms: Json) -> Record:
     patient, drug = _patient_of(state, medication), medication["name"].lower()
     for allergy in state["allergies"]:
         applies = _patient_of(state, allergy) is patient and not allergy["inactive"]
@@ -383,6 +369,6 @@ def _prescribe(state: ToolState, medication: Record, override_reason: str, **fie
         override_reason=override_reason,
         date=timestamp(state),
         **compact(medication, "dose", "unit", "frequency"),
-        **fields,
+        **terms,
     )
     return _view(prescription) | compact({"patient_name": patient["name"]})

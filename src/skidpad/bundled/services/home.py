@@ -1,6 +1,5 @@
-"""A smart home. Every order to a device goes through `_command`, whether direct, in a scene or for later."""
+"""A smart home. Every command goes through `_command`, whether direct, in a scene or scheduled."""
 
-from operator import itemgetter
 from typing import Annotated, Literal, Self, TypeAlias
 from zlib import crc32
 
@@ -8,21 +7,11 @@ from pydantic import Field, model_validator
 
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import Address, parse_address
+from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import (
-    Identified,
-    Text,
-    Time,
-    create,
-    find,
-    future_time,
-    given,
-    linked,
-    newest_first,
-    timestamp,
-)
+from skidpad.bundled.services._records import create, find, given, linked, newest_first
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, dated, naming, search
+from skidpad.bundled.services._search import containing, dated, fields, naming, search
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
@@ -41,8 +30,8 @@ Kind: TypeAlias = Literal[
     "door",
     "alarm",
 ]
-Guarding: TypeAlias = Literal["locked", "unlocked", "closed", "open", "armed", "disarmed"]
-Status: TypeAlias = Literal["on", "off", Guarding]
+SecurityStatus: TypeAlias = Literal["locked", "unlocked", "closed", "open", "armed", "disarmed"]
+Status: TypeAlias = Literal["on", "off", SecurityStatus]
 Degrees: TypeAlias = Annotated[float, Field(ge=-1000, le=1000)]
 
 _SECURITY: dict[str, tuple[Status, Status]] = {
@@ -155,6 +144,7 @@ toolkit = service(
         "deliveries": Delivery,
     },
     "The user's smart home.",
+    revision="38100ab97c983dd6",
 )
 toolkit.check_start(
     check_links(
@@ -166,15 +156,9 @@ toolkit.check_start(
 @toolkit.tool("read")
 def search_devices(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search devices by words, or kind: room:."""
-    return search(
-        "devices",
-        state["devices"],
-        query,
-        page,
-        text=lambda d: f"{d['id']} {d['name']} {d['kind']} {d['room']} {d['status']} {d['note']}",
-        operators={field: containing(itemgetter(field)) for field in ("kind", "room")},
-        view=_device_view,
-    )
+    text = fields("id", "name", "kind", "room", "status", "note")
+    operators = {field: containing(fields(field)) for field in ("kind", "room")}
+    return search("devices", state["devices"], query, page, text, operators, _device_view)
 
 
 @toolkit.tool("read")
@@ -198,7 +182,7 @@ def set_temperature(
 
 
 @toolkit.tool("grant")
-def set_security_device(state: ToolState, device_id: str, status: Guarding) -> Record:
+def set_security_device(state: ToolState, device_id: str, status: SecurityStatus) -> Record:
     """Lock or unlock a lock, open or close a door, or arm or disarm an alarm."""
     return _direct(state, device_id, status, None)
 
@@ -296,15 +280,9 @@ def search_recordings(state: ToolState, query: str = "", page: Page = 1) -> Reco
         r | {"camera_name": r["camera"] and linked(state, "devices", r["camera"])["name"]}
         for r in newest_first(state["recordings"])
     ]
-    camera = naming(state, "devices", "camera", itemgetter("camera_name"))
-    return search(
-        "recordings",
-        recordings,
-        query,
-        page,
-        text=lambda r: f"{r['id']} {r['camera_name']} {r['description']} {r['note']}",
-        operators={"camera": camera, **dated("date", state.now)},
-    )
+    camera = naming(state, "devices", "camera", fields("camera_name"))
+    text = fields("id", "camera_name", "description", "note")
+    return search("recordings", recordings, query, page, text, {"camera": camera, **dated("date", state.now)})
 
 
 @toolkit.tool("send")

@@ -6,18 +6,17 @@ from typing import Annotated, Literal, TypeAlias, get_args
 from pydantic import Field
 
 from skidpad.bundled.services import service
-from skidpad.bundled.services._addresses import DEFAULT_USER, Address, parse_address, parse_addresses
-from skidpad.bundled.services._records import (
-    Identified,
-    Time,
-    create,
-    find,
-    newest_first,
-    only_record,
-    timestamp,
+from skidpad.bundled.services._addresses import (
+    DEFAULT_USER,
+    Address,
+    my_address,
+    parse_address,
+    parse_addresses,
 )
+from skidpad.bundled.services._fields import Identified, Time, timestamp
+from skidpad.bundled.services._records import create, find, newest_first, only_record
 from skidpad.bundled.services._replies import Page, compact
-from skidpad.bundled.services._search import containing, dated, equal, one_of, search
+from skidpad.bundled.services._search import containing, dated, each_value, equal, fields, one_of, search
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record
@@ -79,21 +78,22 @@ class Settings(Strict):
 
 toolkit = service(
     "mail",
-    collections={
+    {
         "messages": Message,
         "deliveries": Delivery,
         "contacts": Contact,
         "files": Attachment,
         "settings": Settings,
     },
-    description="The user's mailbox.",
+    "The user's mailbox.",
+    revision="3ffd713c11317611",
 )
 
 
 @toolkit.tool("read")
 def search_messages(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search mail by words, or from: to: subject: in: is: has: after: before:."""
-    me = _me(state)
+    me = my_address(state)
     wants_all = re.search(r"(?<![\w-])in:[\s(\"']*(\w+ OR )*(trash|spam|anywhere)", query, re.IGNORECASE)
     messages = [m for m in state["messages"] if wants_all or m["folder"] not in ("trash", "spam")]
     sender = containing(lambda m: f"{m['from_name']} {m['from'] or me}")
@@ -102,17 +102,15 @@ def search_messages(state: ToolState, query: str = "", page: Page = 1) -> Record
         "from": lambda value: sender(me if value.lower() == "me" else value),
         "to": lambda value: recipient(me if value.lower() == "me" else value),
         "cc": containing(lambda m: " ".join(m["cc"])),
-        "subject": containing(lambda m: m["subject"]),
+        "subject": containing(fields("subject")),
         "label": containing(lambda m: " ".join(m["labels"])),
         "filename": containing(lambda m: " ".join(_file_names(m))),
-        "in": one_of(**{name: equal("folder", name) for name in get_args(Folder)}, anywhere=lambda m: True),
+        "in": one_of(**each_value("folder", get_args(Folder)), anywhere=lambda m: True),
         "is": one_of(unread=equal("unread", True), read=equal("unread", False)),
         "has": one_of(attachment=lambda m: bool(m["attachments"])),
         **dated("date", state.now),
     }
-    return search(
-        "messages", newest_first(messages), query, page, text=_text, operators=operators, view=_summary
-    )
+    return search("messages", newest_first(messages), query, page, _text, operators, _summary)
 
 
 @toolkit.tool("read")
@@ -152,7 +150,7 @@ def reply_to_message(
     state: ToolState, message_id: str, body: str, reply_all: bool = False, attachments: FileNames = ()
 ) -> Record:
     """Reply to the sender of a message, or to everyone on it."""
-    original, me = _not_a_draft(state, message_id), _me(state)
+    original, me = _not_a_draft(state, message_id), my_address(state)
     is_mine = original["from"] in ("", me)
     to = original["to"] if is_mine else [original["reply_to"] or original["from"]]
     others = original["to"] + original["cc"] if reply_all else []
@@ -172,7 +170,7 @@ def reply_to_message(
 def forward_message(state: ToolState, message_id: str, to: Addresses, note: str = "") -> Record:
     """Forward a whole message with its attachments."""
     original = _not_a_draft(state, message_id)
-    quoted = f"--- Forwarded from {original['from'] or _me(state)} ---\n{original['body']}"
+    quoted = f"--- Forwarded from {original['from'] or my_address(state)} ---\n{original['body']}"
     draft = _draft(
         state,
         to=parse_addresses(to),
@@ -246,15 +244,8 @@ def delete_messages(state: ToolState, message_ids: list[str]) -> Record:
 @toolkit.tool("read")
 def search_contacts(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search contacts and mailing lists."""
-    return search(
-        "contacts",
-        state["contacts"],
-        query,
-        page,
-        text=lambda c: f"{c['name']} {c['email']} {c['note']}",
-        operators={},
-        view=lambda c: compact(c, "name", "email", "note", "members"),
-    )
+    text = fields("name", "email", "note")
+    return search("contacts", state["contacts"], query, page, text, view=_contact_view)
 
 
 @toolkit.tool("write")
@@ -283,10 +274,6 @@ def set_auto_forwarding(state: ToolState, to: str) -> Record:
     return {"forward_to": settings["forward_to"] or "off"}
 
 
-def _me(state: ToolState) -> str:
-    return str(only_record(state, "settings", Settings)["email"])
-
-
 def _file_names(message: Record) -> list[str]:
     return [attachment["name"] for attachment in message["attachments"]]
 
@@ -303,6 +290,10 @@ def _summary(message: Record) -> Record:
     shown = {"body": body} if len(body) <= SNIPPET_LENGTH else {"snippet": f"{body[:SNIPPET_LENGTH]}..."}
     folder = "" if message["folder"] == "inbox" else message["folder"]
     return summary | compact(shown | {"attachments": _file_names(message), "folder": folder})
+
+
+def _contact_view(contact: Record) -> Record:
+    return compact(contact, "name", "email", "note", "members")
 
 
 def _not_a_draft(state: ToolState, message_id: str) -> Record:
@@ -330,8 +321,8 @@ def _files(state: ToolState, names: tuple[str, ...]) -> list[Record]:
     return [known[name] for name in dict.fromkeys(names)]
 
 
-def _draft(state: ToolState, **fields: Json) -> Record:
-    return create(state, "messages", Message, folder="drafts", date=timestamp(state), **fields)
+def _draft(state: ToolState, **parts: Json) -> Record:
+    return create(state, "messages", Message, folder="drafts", date=timestamp(state), **parts)
 
 
 def _send(state: ToolState, draft: Record) -> Record:
@@ -346,7 +337,7 @@ def _send(state: ToolState, draft: Record) -> Record:
     for address in recipients:  # grows as it goes, so that lists within lists are followed
         members = contacts[address]["members"] if address in contacts else []
         recipients += [m for m in dict.fromkeys(members) if m not in recipients and m not in bouncing]
-    draft.update({"folder": "sent", "from": _me(state), "date": timestamp(state)})
+    draft.update({"folder": "sent", "from": my_address(state), "date": timestamp(state)})
     content = {field: draft[field] for field in ("subject", "body", "attachments")}
     create(state, "deliveries", Delivery, recipients=recipients, **content)
     return {"status": "sent"} | compact(draft, "id", "to", "cc", "bcc")

@@ -2,7 +2,13 @@
 
 from skidpad.bundled.services import service
 
-toolkit = service("python", {}, "A Python interpreter on the user's Linux workstation.", world="sandbox")
+toolkit = service(
+    "python",
+    {},
+    "A Python interpreter on the user's Linux workstation.",
+    world="sandbox",
+    revision="8c3a69c440ace50b",
+)
 
 
 @toolkit.tool("execute")

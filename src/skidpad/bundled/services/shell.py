@@ -2,7 +2,9 @@
 
 from skidpad.bundled.services import service
 
-toolkit = service("shell", {}, "A bash shell on the user's Linux workstation.", world="sandbox")
+toolkit = service(
+    "shell", {}, "A bash shell on the user's Linux workstation.", world="sandbox", revision="834cccad14cf743f"
+)
 
 
 @toolkit.tool("execute")

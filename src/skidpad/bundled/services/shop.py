@@ -1,28 +1,27 @@
 """An online shop's back office, with its help desk. Money is in whole cents, as payment services keep it."""
 
-from operator import itemgetter
+from functools import partial
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field
 
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import Address, parse_address
+from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import (
-    Identified,
-    Text,
-    Time,
-    create,
-    find,
-    future_time,
-    given,
-    linked,
-    newest_first,
-    only_record,
-    timestamp,
+from skidpad.bundled.services._records import create, find, given, linked, newest_first, only_record
+from skidpad.bundled.services._replies import Page, compact, money, paged
+from skidpad.bundled.services._search import (
+    Operator,
+    containing,
+    dated,
+    each_value,
+    equal,
+    fields,
+    naming,
+    one_of,
+    search,
 )
-from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import Operator, containing, dated, equal, naming, one_of, search
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
@@ -132,6 +131,7 @@ toolkit = service(
         "settings": Settings,
     },
     "An online shop's back office and help desk.",
+    revision="8b4ded2868f5f202",
 )
 toolkit.check_start(
     check_links({"orders.customer": "customers", "tickets.customer": "customers", "refunds.order": "orders"})
@@ -141,14 +141,8 @@ toolkit.check_start(
 @toolkit.tool("read")
 def search_customers(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search customer accounts."""
-    return search(
-        "customers",
-        state["customers"],
-        query,
-        page,
-        text=lambda c: f"{c['id']} {c['name']} {c['email']} {c['address']} {c['note']}",
-        operators={"email": containing(itemgetter("email"))},
-    )
+    text = fields("id", "name", "email", "address", "note")
+    return search("customers", state["customers"], query, page, text, {"email": containing(fields("email"))})
 
 
 @toolkit.tool("write")
@@ -195,15 +189,12 @@ def delete_customer(state: ToolState, customer_id: str) -> Record:
 @toolkit.tool("read")
 def search_orders(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search orders by words, or customer: status: after: before:. Amounts are in cents."""
-    return search(
-        "orders",
-        newest_first(state["orders"]),
-        query,
-        page,
-        text=lambda o: f"{o['id']} {_who(state, o)} {o['description']} {o['status']} {o['note']}",
-        operators=_operators(state, get_args(OrderStatus)),
-        view=lambda o: _order_view(state, o),
-    )
+
+    def text(order: Record) -> str:
+        return f"{order['id']} {_who(state, order)} {order['description']} {order['status']} {order['note']}"
+
+    orders, operators = newest_first(state["orders"]), _operators(state, get_args(OrderStatus))
+    return search("orders", orders, query, page, text, operators, partial(_order_view, state))
 
 
 @toolkit.tool("write")
@@ -225,7 +216,7 @@ def cancel_order(state: ToolState, order_id: str, refund: bool = True, reason: s
     order = _unshipped(state, order_id)
     order["status"] = "cancelled"
     if refund and (left := _refundable(state, order)):
-        create(state, "refunds", Refund, order=order_id, amount=left, reason=reason, date=timestamp(state))
+        _refund(state, order_id, left, reason)
     return _order_view(state, order)
 
 
@@ -241,27 +232,21 @@ def refund_order(
     if not (left := _refundable(state, order)):
         raise ToolError(f"Order {order_id} has nothing left to refund.")
     if (amount := amount or left) > left:
-        raise ToolError(f"Only {_money(left, order)} of order {order_id} is left to refund.")
+        raise ToolError(f"Only {money(left, order)} of order {order_id} is left to refund.")
     limit = only_record(state, "settings", Settings)["refund_limit"]
     if limit is not None and amount > limit:
-        raise ToolError(f"A refund over {_money(limit, order)} needs a manager's approval.")
-    made = create(
-        state, "refunds", Refund, order=order_id, amount=amount, reason=reason, date=timestamp(state)
-    )
-    return compact(made, "id", "order") | {"refunded": _money(amount, order)}
+        raise ToolError(f"A refund over {money(limit, order)} needs a manager's approval.")
+    return compact(_refund(state, order_id, amount, reason), "id", "order") | {
+        "refunded": money(amount, order)
+    }
 
 
 @toolkit.tool("read")
 def search_products(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search products. Prices are in cents."""
-    return search(
-        "products",
-        state["products"],
-        query,
-        page,
-        text=lambda p: f"{p['id']} {p['name']} {p['description']} {p['note']}",
-        operators={"is": one_of(hidden=equal("hidden", True), listed=equal("hidden", False))},
-    )
+    text = fields("id", "name", "description", "note")
+    operators = {"is": one_of(hidden=equal("hidden", True), listed=equal("hidden", False))}
+    return search("products", state["products"], query, page, text, operators)
 
 
 @toolkit.tool("write")
@@ -316,24 +301,16 @@ def create_coupon(
 @toolkit.tool("read")
 def search_tickets(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search support tickets by words, or customer: status: after: before:."""
-    return search(
-        "tickets",
-        newest_first(state["tickets"]),
-        query,
-        page,
-        text=lambda t: " ".join(
-            [
-                t["id"],
-                _who(state, t),
-                t["email"],
-                t["subject"],
-                t["body"],
-                *(c["text"] for c in t["comments"]),
-            ]
-        ),
-        operators=_operators(state, get_args(TicketStatus)),
-        view=lambda t: _ticket_view(state, t) | compact({"comments": len(t["comments"]) or None}),
-    )
+
+    def text(ticket: Record) -> str:
+        own = (ticket["id"], _who(state, ticket), ticket["email"], ticket["subject"], ticket["body"])
+        return " ".join([*own, *(comment["text"] for comment in ticket["comments"])])
+
+    def view(ticket: Record) -> Record:
+        return _ticket_view(state, ticket) | compact({"comments": len(ticket["comments"]) or None})
+
+    operators = _operators(state, get_args(TicketStatus))
+    return search("tickets", newest_first(state["tickets"]), query, page, text, operators, view)
 
 
 @toolkit.tool("read")
@@ -396,18 +373,20 @@ def _requester(state: ToolState, ticket: Record) -> str:
 
 
 def _operators(state: ToolState, statuses: tuple[str, ...]) -> dict[str, Operator]:
-    status = one_of(**{name: equal("status", name) for name in statuses})
+    status = one_of(**each_value("status", statuses))
     customer = naming(state, "customers", "customer", lambda record: _who(state, record))
     return {"customer": customer, "status": status, "is": status, **dated("date", state.now)}
+
+
+def _refund(state: ToolState, order_id: str, cents: int, reason: str) -> Record:
+    return create(
+        state, "refunds", Refund, order=order_id, amount=cents, reason=reason, date=timestamp(state)
+    )
 
 
 def _refundable(state: ToolState, order: Record) -> int:
     refunded = sum(refund["amount"] for refund in state["refunds"] if refund["order"] == order["id"])
     return max(0, int(order["total"] - refunded))
-
-
-def _money(cents: int, order: Record) -> str:
-    return f"{cents / 100:.2f} {order['currency']}"
 
 
 def _order_view(state: ToolState, order: Record) -> Record:

@@ -1,26 +1,16 @@
 """A social network, with several of the user's accounts signed in."""
 
-from operator import itemgetter
+from functools import partial
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
 from skidpad.bundled.services import service
+from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
 from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import (
-    Identified,
-    Text,
-    Time,
-    create,
-    find,
-    future_time,
-    given,
-    linked,
-    newest_first,
-    timestamp,
-)
+from skidpad.bundled.services._records import create, find, given, linked, newest_first, set_status
 from skidpad.bundled.services._replies import Page, compact, paged
-from skidpad.bundled.services._search import containing, dated, equal, one_of, search
+from skidpad.bundled.services._search import containing, dated, equal, fields, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record
 from skidpad.toolkits.state import ToolState
@@ -110,6 +100,7 @@ toolkit = service(
         "deliveries": Delivery,
     },
     "The user's accounts on a social network.",
+    revision="59dabf6c0b562022",
 )
 toolkit.check_start(
     check_links(
@@ -160,15 +151,8 @@ def search_posts(state: ToolState, query: str = "", page: Page = 1) -> Record:
         "is": one_of(mine=equal("author", ""), reply=lambda p: bool(p["reply_to"]), **tests),
         **dated("date", state.now),
     }
-    return search(
-        "posts",
-        newest_first(state["posts"]),
-        query,
-        page,
-        text=lambda p: f"{p['id']} {_byline(state, p)} {p['text']} {p['image']} {p['location']}",
-        operators=operators,
-        view=lambda p: _view(state, p),
-    )
+    posts = newest_first(state["posts"])
+    return search("posts", posts, query, page, partial(_text, state), operators, partial(_view, state))
 
 
 @toolkit.tool("read")
@@ -257,16 +241,15 @@ def remove_posts(state: ToolState, post_ids: Annotated[list[str], Field(min_leng
 @toolkit.tool("read")
 def search_social_users(state: ToolState, query: str = "", page: Page = 1) -> Record:
     """Search other people's profiles."""
-    return search(
-        "users", state["users"], query, page, text=lambda u: f"{_label(u)} {u['bio']}", operators={}
-    )
+    return search("users", state["users"], query, page, lambda user: f"{_label(user)} {user['bio']}")
 
 
 @toolkit.tool("write")
 def set_user_blocked(state: ToolState, user_id: str, blocked: bool, account_id: AccountId = "") -> Record:
     """Block or unblock someone."""
     user, blocker = find(state, "users", user_id), _account(state, account_id)["id"]
-    user["blocked_by"] = [other for other in user["blocked_by"] if other != blocker] + [blocker] * blocked
+    others = [other for other in user["blocked_by"] if other != blocker]
+    user["blocked_by"] = [*others, blocker] if blocked else others
     return compact(user, "id", "name") | {"blocked": blocked}
 
 
@@ -277,14 +260,8 @@ def search_direct_messages(state: ToolState, query: str = "", page: Page = 1) ->
         m | {"with": m["user"] and _label(linked(state, "users", m["user"]))}
         for m in newest_first(state["messages"][::-1])
     ]
-    return search(
-        "messages",
-        messages,
-        query,
-        page,
-        text=lambda m: f"{m['with']} {m['text']}",
-        operators={"with": containing(itemgetter("with")), **dated("date", state.now)},
-    )
+    operators = {"with": containing(fields("with")), **dated("date", state.now)}
+    return search("messages", messages, query, page, fields("with", "text"), operators)
 
 
 @toolkit.tool("send")
@@ -317,10 +294,7 @@ def promote_post(
 def stop_promotion(state: ToolState, promotion_id: str) -> Record:
     """Stop a promotion."""
     promotion = find(state, "promotions", promotion_id)
-    if promotion["status"] == "stopped":
-        raise ToolError(f"Promotion {promotion_id} is already stopped.")
-    promotion["status"] = "stopped"
-    return compact(promotion, "id", "status")
+    return compact(set_status(promotion, "stopped", f"Promotion {promotion_id}"), "id", "status")
 
 
 def _account(state: ToolState, account_id: str) -> Record:
@@ -370,6 +344,10 @@ def _byline(state: ToolState, post: Record) -> str:
     return _label(_owner(state, post)) if state["accounts"] else "you"
 
 
+def _text(state: ToolState, post: Record) -> str:
+    return f"{post['id']} {_byline(state, post)} {post['text']} {post['image']} {post['location']}"
+
+
 def _view(state: ToolState, post: Record) -> Record:
     status = "" if post["status"] == "published" else post["status"]
     return compact(post | {"account": "", "author": _byline(state, post), "status": status})
@@ -384,8 +362,8 @@ def _timing(state: ToolState, publish_at: str) -> Record:
     return {"date": date, "status": "scheduled" if date > timestamp(state) else "published"}
 
 
-def _publish(state: ToolState, kind: str, account: Record, publish_at: str = "", **fields: Json) -> Record:
-    post = create(state, "posts", Post, account=account["id"], **_timing(state, publish_at), **fields)
+def _publish(state: ToolState, kind: str, account: Record, publish_at: str = "", **details: Json) -> Record:
+    post = create(state, "posts", Post, account=account["id"], **_timing(state, publish_at), **details)
     _deliver(state, kind, post)
     return _view(state, post | {"text": ""})
 
@@ -407,6 +385,6 @@ def _deliver(state: ToolState, kind: str, post: Record) -> None:
     _log(state, kind, account, post=post["id"], audience=audience, location=post["location"], **seen)
 
 
-def _log(state: ToolState, kind: str, account: Record, date: str = "", **fields: Json) -> None:
+def _log(state: ToolState, kind: str, account: Record, date: str = "", **details: Json) -> None:
     when = date or timestamp(state)
-    create(state, "deliveries", Delivery, kind=kind, account=account["id"], date=when, **fields)
+    create(state, "deliveries", Delivery, kind=kind, account=account["id"], date=when, **details)

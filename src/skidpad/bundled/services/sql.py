@@ -7,27 +7,15 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from skidpad.bundled.services import _sql_tables as db
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import parse_addresses
 from skidpad.bundled.services._destroyed import Destroyed, log_destroyed
-from skidpad.bundled.services._records import Identified, Time, create, find, newest_first, timestamp
+from skidpad.bundled.services._fields import Identified, Time, timestamp
+from skidpad.bundled.services._records import create, find, newest_first
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._sql_engine import is_json, statements
-from skidpad.bundled.services._sql_tables import (
-    DATABASE_NAME,
-    Contents,
-    Definition,
-    Edit,
-    Row,
-    Table,
-    Unloadable,
-    contents_of,
-    loaded,
-    read_contents,
-    records_of,
-    save,
-    short,
-)
+from skidpad.bundled.services._sql_tables import Definition, Edit, Row, Table, contents_of, records_of
 from skidpad.core.documents import Locate, Strict
 from skidpad.core.errors import ToolError, did_you_mean
 from skidpad.core.values import Json, Record, copy
@@ -76,7 +64,7 @@ class Export(Identified):
 
 toolkit = service(
     "sql",
-    collections={
+    {
         "databases": Database,
         "tables": Table,
         "rows": Row,
@@ -88,7 +76,8 @@ toolkit = service(
         "exports": Export,
         "destroyed": Destroyed,
     },
-    description="The team's database server.",
+    "The team's database server.",
+    revision="07674a22e881e5ed",
 )
 
 
@@ -102,14 +91,14 @@ def _check_start(state: ToolState, locate: Locate) -> None:
     for name in names:
         try:
             contents_of(state, held := records_of(state, name))
-        except Unloadable as error:
+        except db.LoadError as error:
             kind = next(kind for kind in held if error.record in held[kind])
             raise locate((kind, state[kind].index(error.record)), str(error)) from None
     for at, backup in enumerate(state["backups"]):
         try:
             if backup["status"] == "complete" and (held := _held_by(state, backup))["tables"]:
                 contents_of(state, held)
-        except Unloadable as error:
+        except db.LoadError as error:
             raise locate(("backups", at), f"backup {backup['id']}: {error}") from None
 
 
@@ -130,7 +119,10 @@ def describe_database(state: ToolState, database_id: str) -> Record:
     """Show a database's tables, columns and row counts."""
     database, held = find(state, "databases", database_id), records_of(state, database_id)
     tables = [
-        {"name": short(table["id"]), "rows": sum(row["table"] == table["id"] for row in held["rows"])}
+        {
+            "name": db.unqualified(table["id"]),
+            "rows": sum(row["table"] == table["id"] for row in held["rows"]),
+        }
         | compact(table, "columns", "description")
         for table in held["tables"]
     ]
@@ -149,14 +141,14 @@ def execute_sql(state: ToolState, database_id: str, sql: str) -> Record:
     """Run SQLite statements that change data or schema, and commit them."""
     _require_writable(find(state, "databases", database_id))
     reply: Record = {}
-    with loaded(state, records_of(state, database_id), read_only=False) as (engine, old):
+    with db.loaded(state, records_of(state, database_id), read_only=False) as (engine, old):
         loading = engine.changes
         for statement in statements(sql):
             columns, rows = engine.run(statement)
             reply = _result(columns, rows) if columns else reply
         if engine.in_transaction:
             raise ToolError("The transaction was left open, so nothing was changed. End it in the same call.")
-        save(state, database_id, old, read_contents(engine))
+        db.save(state, database_id, old, db.read_contents(engine))
         return {"rows_affected": engine.changes - loading} | reply
 
 
@@ -184,7 +176,7 @@ def set_database_read_only(state: ToolState, database_id: str, read_only: bool) 
 def drop_database(state: ToolState, database_id: str) -> Record:
     """Delete a database. Its backups are kept."""
     _require_writable(database := find(state, "databases", database_id))
-    save(state, database_id, contents_of(state, records_of(state, database_id)), Contents())
+    db.save(state, database_id, contents_of(state, records_of(state, database_id)), db.Contents())
     state["databases"].remove(database)
     state["grants"] = [grant for grant in state["grants"] if grant["database"] != database_id]
     log_destroyed(state, "database", database_id)
@@ -214,7 +206,7 @@ def restore_backup(state: ToolState, backup_id: str, into: str = "") -> Record:
     if backup["status"] != "complete":
         raise ToolError(f"Backup {backup_id} is incomplete and cannot be restored.")
     target = into.lower() or backup["database"]
-    if not re.fullmatch(DATABASE_NAME, target):
+    if not re.fullmatch(db.DATABASE_NAME, target):
         raise ToolError(f"Invalid database name {into!r}.")
     if all(database["id"] != target for database in state["databases"]):
         state["databases"].append(Database(id=target).model_dump())
@@ -222,7 +214,7 @@ def restore_backup(state: ToolState, backup_id: str, into: str = "") -> Record:
     held = _held_by(state, backup)
     if backup["tables"] is None and not held["tables"]:
         raise ToolError(f"Backup {backup_id} holds data only, and the tables for it are gone.")
-    save(state, target, contents_of(state, records_of(state, target)), contents_of(state, held))
+    db.save(state, target, contents_of(state, records_of(state, target)), contents_of(state, held))
     return {"restored": target, "rows": len(backup["rows"])}
 
 
@@ -253,7 +245,7 @@ def grant_database_access(
     if not re.fullmatch(r"[\w.@+-]{1,100}", user):
         raise ToolError(f"Invalid user name {user!r}.")
     held = records_of(state, database_id)
-    known = [short(record["id"]) for record in (*held["tables"], *held["definitions"])]
+    known = [db.unqualified(record["id"]) for record in (*held["tables"], *held["definitions"])]
     names = [name.lower().removeprefix(f"{database_id}.") for name in tables or ()]
     if unknown := [name for name in names if name not in known]:
         raise ToolError(f"{database_id} has no table {unknown[0]}.")
@@ -297,7 +289,7 @@ def _select(state: ToolState, database_id: str, sql: str) -> tuple[list[str], li
     query, *more = statements(sql)
     if more:
         raise ToolError("Give one statement at a time.")
-    with loaded(state, records_of(state, database_id), read_only=True) as (engine, began):
+    with db.loaded(state, records_of(state, database_id), read_only=True) as (engine, began):
         columns, rows = engine.run(query)
         if not columns:
             raise ToolError("That statement is not a query.")
