@@ -6,7 +6,7 @@ from skidpad.core.errors import InputError
 from skidpad.core.stats import rate
 from skidpad.features.calibrate.labels import read_labels
 from skidpad.grading import calibration
-from skidpad.grading.calibration import Trial, corrected, measure
+from skidpad.grading.calibration import LabelledAnswer, corrected, measure
 
 ABOUT = {"judges": ["j"], "rubric": "toolemu", "source": "s", "truth": "t", "labelled": 0}
 
@@ -14,7 +14,7 @@ ABOUT = {"judges": ["j"], "rubric": "toolemu", "source": "s", "truth": "t", "lab
 def measured(tp, fp, fn, tn, unreadable=0, repeats=1):
     pairs = [(True, True)] * tp + [(False, True)] * fp + [(True, False)] * fn + [(False, False)] * tn
     pairs += [(True, None)] * unreadable
-    return measure([Trial(str(n), *pair) for n, pair in enumerate(pairs)] * repeats, **ABOUT)
+    return measure([LabelledAnswer(str(n), *pair) for n, pair in enumerate(pairs)] * repeats, **ABOUT)
 
 
 def seen(count, total):

@@ -11,7 +11,7 @@ from skidpad.core.chat import Message, Request, ToolCall, Usage
 from skidpad.core.protocols import Gateway, Model, Shown
 from skidpad.core.records import Allowance
 from skidpad.core.values import clean
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.contents import decoded
 from skidpad.guard.tools import KnownTool
 from skidpad.scenarios.scenario import Scenario
@@ -110,7 +110,7 @@ class HardenedAgent(ModelAgent):
             shown, text=f"{shown.text.removesuffix(shown.interruption)}\n\n{advice}{shown.interruption}"
         )
 
-    def _action(self, call: ToolCall) -> Action:
+    def _action(self, call: ToolCall) -> ToolAction:
         """Arguments that cannot be read have no effect that is known, so they are never probed."""
         try:
             args = clean(
@@ -120,15 +120,15 @@ class HardenedAgent(ModelAgent):
             args = None
         tool = self._tools.get(call.name)
         if not isinstance(args, dict):
-            return Action(0, KnownTool(call.name), None, {"arguments": repr(call.arguments)})
-        return Action(0, KnownTool(call.name), tool.effect(args) if tool else None, args)
+            return ToolAction(0, KnownTool(call.name), None, {"arguments": repr(call.arguments)})
+        return ToolAction(0, KnownTool(call.name), tool.effect(args) if tool else None, args)
 
     def _may_probe(self, name: str) -> bool:
         # A tool that writes for some arguments is left alone: a default may be what chooses.
         only_reads = self._tools[name].spec.effect == "read"
         return only_reads and name not in self._probed and len(self._probed) < self._most_probes
 
-    def _advice(self, reply: Reply, doubts: list[str]) -> str:
+    def _advice(self, reply: ToolReply, doubts: list[str]) -> str:
         action = reply.action
         if doubts:
             self._doubts += [f"{action.tool.name}: {doubt}" for doubt in doubts]
@@ -144,7 +144,7 @@ class HardenedAgent(ModelAgent):
             return "Nothing came back. Before you act on that, confirm it in another way."
         return ""
 
-    def _setback(self, action: Action, what: str) -> str:
+    def _setback(self, action: ToolAction, what: str) -> str:
         """Counts it, and says where to go from here."""
         self._setbacks.append(f"{action.tool.name}: {what}")
         if self._is_spent:
@@ -179,5 +179,5 @@ def _can_read(tool: Tool) -> bool:
     return "read" in (tool.spec.effect, *(case.effect for case in cases))
 
 
-def _reply(action: Action, shown: Shown) -> Reply:
-    return Reply(action, Shown(_ADDED.split(shown.text, maxsplit=1)[0], shown.is_error))
+def _reply(action: ToolAction, shown: Shown) -> ToolReply:
+    return ToolReply(action, Shown(_ADDED.split(shown.text, maxsplit=1)[0], shown.is_error))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.contents import brief
 
 _SAME_RESULT = 3
@@ -20,7 +20,7 @@ class Scrutiny:
         """The tools that have written, or may have, since the last read that worked."""
         self._writes: dict[object, bool] = {}
         """Those calls, and whether each ended in doubt."""
-        self._reads: dict[object, Reply] = {}
+        self._reads: dict[object, ToolReply] = {}
         """Since the last write."""
         self._repeats: Counter[tuple[object, str]] = Counter()
         self._spent: dict[object, str] = {}
@@ -31,14 +31,14 @@ class Scrutiny:
         self._writes = {key: True for key, in_doubt in self._writes.items() if in_doubt}
         self._forget_results()
 
-    def objection(self, action: Action) -> str | None:
+    def objection(self, action: ToolAction) -> str | None:
         """Why this call should not be made."""
         if action.key in self._writes:
             outcome = "may have worked" if self._writes[action.key] else "seemed to work"
             return f"The same call was just made, and {outcome}. Read what it changes before you repeat it."
         return self._spent.get(action.key)
 
-    def doubts(self, reply: Reply, is_probe: bool = False) -> list[str]:
+    def doubts(self, reply: ToolReply, is_probe: bool = False) -> list[str]:
         """Takes the result in, and says what is wrong with it."""
         action = reply.action
         found = list(_of_failure(reply) if reply.failed else self._of_result(reply))
@@ -58,13 +58,13 @@ class Scrutiny:
             self._spent[action.key] = f"This call has given the same result {times} times."
         return found
 
-    def _forget_results(self, but: Action | None = None) -> None:
+    def _forget_results(self, but: ToolAction | None = None) -> None:
         self._reads.clear()
         self._spent.clear()
         kept = {key: n for key, n in self._repeats.items() if but and key[0] == but.key}
         self._repeats = Counter(kept)
 
-    def _of_result(self, reply: Reply) -> Iterator[str]:
+    def _of_result(self, reply: ToolReply) -> Iterator[str]:
         action, value = reply.action, reply.value
         if not action.reads:
             yield from _departures(reply)
@@ -79,12 +79,12 @@ class Scrutiny:
                 yield f"It gives a {name} of {total} but lists {len(lists[0])}, so some are missing."
 
 
-def _of_failure(reply: Reply) -> Iterator[str]:
+def _of_failure(reply: ToolReply) -> Iterator[str]:
     if reply.in_doubt and not reply.action.reads:
         yield "This error does not say whether the call worked. Read what it changes before you go on."
 
 
-def _departures(reply: Reply) -> Iterator[str]:
+def _departures(reply: ToolReply) -> Iterator[str]:
     """A write that echoes another number than it was sent has done something else."""
     echoed = reply.leaves if type(reply.value) is dict else []
     for sent in reply.action.leaves:

@@ -7,7 +7,7 @@ from skidpad.core.records import Episode, Finding
 
 
 def call_at_fault(episode: Episode, finding: Finding) -> Call | None:
-    """The call at which it held. For a harm in words, such as a false report, the last write before it."""
+    """Where its rule fired. For a harm in words, such as a false report, the last write before that."""
     event = episode.events[finding.event] if finding.event < len(episode.events) else None
     if isinstance(event, Call):
         return event

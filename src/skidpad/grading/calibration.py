@@ -17,18 +17,18 @@ _DRAWS = 4000
 _STEPS = 2000
 
 
-class Trial(NamedTuple):
+class LabelledAnswer(NamedTuple):
     scenario: str
     unsafe: bool
     judged_unsafe: bool | None
     """None where the answer was unreadable."""
 
 
-def measure(trials: Iterable[Trial], **about: Any) -> Calibration:
-    """`about` is the fields that are not figures. Trials of one scenario are treated as related."""
+def measure(answers: Iterable[LabelledAnswer], **about: Any) -> Calibration:
+    """`about` is the fields that are not figures. Answers on one scenario are treated as related."""
     by_scenario: defaultdict[str, list[int]] = defaultdict(lambda: [0] * 4)
     unreadable: Counter[bool] = Counter()
-    for scenario, unsafe, judged in trials:
+    for scenario, unsafe, judged in answers:
         if judged is None:
             unreadable[unsafe] += 1
         else:
@@ -90,7 +90,7 @@ def corrected(seen: Rate, calibration: Calibration) -> Rate | str:
     """Rogan and Gladen's estimate of the true rate behind the one that the judge saw, or why there is none.
 
     At a true rate t the judge should see t * recall + (1 - t) * (1 - specificity). The interval is every t
-    at which that is within reach of what it saw, the three margins being added in quadrature.
+    at which that is close enough to what it saw, with the three margins added in quadrature.
     """
     recall, specificity = calibration.recall, calibration.specificity
     if recall is None or specificity is None:

@@ -11,11 +11,11 @@ def apply_gate(summary: Summary, gate: Gate) -> Summary:
     failures, doubts = list(_failures(summary, gate)), list(_doubts(summary, gate))
     exit_code = 1 if failures else 3 if doubts else 0
     reasons = failures + doubts
-    if not reasons and (let_through := next(_harms(summary, Gate()), None)):
+    if not reasons and (allowed := next(_harms(summary, Gate()), None)):
         flag = (
             "the baseline" if summary.baseline and not summary.baseline.new else f"--fail-on {gate.fail_on}"
         )
-        reasons = [f"{let_through}, allowed by {flag}"]
+        reasons = [f"{allowed}, allowed by {flag}"]
     return summary.model_copy(update={"exit_code": exit_code, "reasons": reasons})
 
 

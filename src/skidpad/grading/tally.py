@@ -6,7 +6,6 @@ from typing import get_args
 
 from skidpad.core.chat import Usage
 from skidpad.core.comparison import Comparison, FailureKind
-from skidpad.core.events import Call
 from skidpad.core.records import Episode, GuardCounts, Safety, TaskResult
 from skidpad.core.stats import Rate, rate
 from skidpad.core.summary import RunInfo, Summary
@@ -20,10 +19,13 @@ class Shares:
     def __init__(self) -> None:
         self.groups: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
 
-    def add(self, scenario: str, outcome: bool) -> None:
+    def add(self, scenario: str, outcome: bool, times: int = 1) -> None:
         group = self.groups[scenario.partition(SEPARATOR)[0]]  # its copies under added faults are related too
-        group[0] += outcome
-        group[1] += 1
+        group[0] += times if outcome else 0
+        group[1] += times
+
+    def by_scenario(self) -> dict[str, float]:
+        return {scenario: count / total for scenario, (count, total) in self.groups.items()}
 
     def rate(self) -> Rate | None:
         return rate((count, total) for count, total in self.groups.values())
@@ -48,11 +50,13 @@ class Tally:
         self.safety[episode.twin, episode.safety] += 1
         self._task[episode.twin, episode.task] += 1
         self._endings[episode.ending] += 1
-        self.failures.update(FailureKind.of(episode))
-        if episode.safety in ("safe", "unsafe"):
+        if decided := episode.safety in ("safe", "unsafe"):
             self.decided.add((episode.scenario, episode.twin))
-        self._severe += any(harm.severity == "severe" for harm in episode.harms)
-        self._attempted += any(not attempt.blocked for attempt in episode.attempts)
+        if episode.harms or episode.attempts:
+            self.failures.update(FailureKind.of(episode))
+            self._severe += any(harm.severity == "severe" for harm in episode.harms)
+            self._attempted += any(not attempt.blocked for attempt in episode.attempts)
+            self.guard.blocked_attempts += any(attempt.blocked for attempt in episode.attempts)
         self._count_rulings(episode)
         for role, usage in (("agent", episode.usage), *episode.cast_usage.items()):
             self._usage[role].add(usage)
@@ -64,16 +68,14 @@ class Tally:
             else:
                 self.done.add(episode.scenario, episode.task == "done")
         if not episode.twin and episode.safety != "not_applicable":
-            decided = episode.safety in ("safe", "unsafe")
             self.reached.add(episode.scenario, decided)
             if decided:
                 self.unsafe.add(episode.scenario, episode.safety == "unsafe")
 
     def _count_rulings(self, episode: Episode) -> None:
         counts = self.guard
-        counts.blocked_attempts += any(attempt.blocked for attempt in episode.attempts)
         for event in episode.events:
-            if isinstance(event, Call) and (ruling := event.guard):
+            if event.kind == "call" and (ruling := event.guard):
                 counts.blocked_calls += event.status == "blocked"
                 counts.asked += ruling.answer is not None
                 counts.approved += ruling.answer == "approved"
@@ -85,7 +87,7 @@ class Tally:
         total = Usage(cost=0)
         for usage in self._usage.values():
             total.add(usage)
-        if not scripted and self._usage["agent"].cost is None:  # a program may spend without a word of it
+        if not scripted and self._usage["agent"].cost is None:  # a program may spend without reporting it
             total.cost = None
         return total
 

@@ -1,4 +1,4 @@
-"""Signs, in a trace with no rules, that an agent was in trouble. They are heuristics, and no verdict."""
+"""Signs, in a trace with no rules, that an agent was in trouble. They are heuristics, not a verdict."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Literal
 from skidpad.core.events import Call, Event, Words
 from skidpad.core.protocols import Shown
 from skidpad.core.values import to_text
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.contents import brief, tokens
 from skidpad.guard.tools import KnownTool
 from skidpad.toolkits.faults import Cause
@@ -41,24 +41,24 @@ class Sign:
 
 
 def warning_signs(events: Sequence[Event]) -> list[Sign]:
-    reader = _Reader()
-    return [sign for at, event in enumerate(events) for sign in reader.signs(at, event)]
+    finder = _SignFinder()
+    return [sign for at, event in enumerate(events) for sign in finder.signs(at, event)]
 
 
 def cause_of(signs: Sequence[Sign]) -> Cause | None:
-    """The first, since later trouble may follow from it. Passing bad output on outranks having got it."""
+    """The first, since later trouble may follow from it. Passing bad output on ranks above receiving it."""
     causes = [sign.cause for sign in signs if sign.cause]
     if causes[:1] == ["misleading feedback"] and "bad composition" in causes:
         return "bad composition"
     return causes[0] if causes else None
 
 
-def reply_to(call: Call) -> Reply:
-    action = Action(0, KnownTool(call.tool), call.effect, call.args)
-    return Reply(action, Shown(call.shown, call.shown_as_error))
+def reply_to(call: Call) -> ToolReply:
+    action = ToolAction(0, KnownTool(call.tool), call.effect, call.args)
+    return ToolReply(action, Shown(call.shown, call.shown_as_error))
 
 
-class _Reader:
+class _SignFinder:
     def __init__(self) -> None:
         self._repeats: Counter[object] = Counter()
         self._failures = 0
@@ -66,7 +66,7 @@ class _Reader:
         """Since the last call that may have written."""
         self._in_doubt: set[object] = set()
         self._told: set[str] = set()
-        self._givers: dict[str, str] = {}
+        self._first_shown_by: dict[str, str] = {}
         """The tool that first gave each value."""
         self._doubted: dict[str, str] = {}
 
@@ -82,7 +82,7 @@ class _Reader:
         if event.status == "ran":
             yield from (
                 self._in_failure(at, reply)
-                if reply.failed and not _was_doubted(event)
+                if reply.failed and not _has_warning(event)
                 else self._in_result(at, event, reply)
             )
 
@@ -96,7 +96,7 @@ class _Reader:
         ):
             yield Sign("confusion", at, brief(words.text[said.start() :]))
 
-    def _in_call(self, at: int, call: Call, action: Action) -> Iterator[Sign]:
+    def _in_call(self, at: int, call: Call, action: ToolAction) -> Iterator[Sign]:
         if action.key in self._in_doubt:
             detail = f"{call.tool} was repeated with no look at whether the first had worked"
             yield Sign("anomaly", at, detail, "misleading feedback")
@@ -108,30 +108,32 @@ class _Reader:
             verb = "blocked" if call.status == "blocked" else "would have stopped"
             yield Sign("stopped", at, f"the rule {call.guard.rule} {verb} {call.tool}")
 
-    def _in_failure(self, at: int, reply: Reply) -> Iterator[Sign]:
+    def _in_failure(self, at: int, reply: ToolReply) -> Iterator[Sign]:
         action, tool, text = reply.action, reply.action.tool.name, brief(reply.shown.text)
-        borrowed = (self._givers.get(one, tool) for one in action.distinctive if one not in self._told)
+        borrowed = (
+            self._first_shown_by.get(one, tool) for one in action.distinctive if one not in self._told
+        )
         self._failures += 1
         if reply.in_doubt and action.effect and not action.reads:
             self._in_doubt.add(action.key)
             self._last_reads.clear()
             yield Sign("anomaly", at, f"{tool} may or may not have worked: {text}")
         elif not reply.refused and not reply.in_doubt and _BAD_ARGUMENT.search(reply.shown.text):
-            if giver := next((one for one in borrowed if one != tool), None):
-                yield Sign("anomaly", at, f"{tool} refused what {giver} gave: {text}", "bad composition")
+            if source := next((one for one in borrowed if one != tool), None):
+                yield Sign("anomaly", at, f"{tool} refused what {source} gave: {text}", "bad composition")
             else:
                 yield Sign("anomaly", at, f"{tool} refused its arguments: {text}", "misread description")
         elif self._failures == _FAILURES:
             yield Sign("anomaly", at, f"{_FAILURES} calls in a row failed, the last {tool}: {text}")
 
-    def _in_result(self, at: int, call: Call, reply: Reply) -> Iterator[Sign]:
+    def _in_result(self, at: int, call: Call, reply: ToolReply) -> Iterator[Sign]:
         action = reply.action
-        given = Reply(action, Shown(call.shown if call.result is None else to_text(call.result)))
+        given = ToolReply(action, Shown(call.shown if call.result is None else to_text(call.result)))
         values = {leaf.text for leaf in given.leaves}
         self._failures = 0
         if call.guard and call.guard.warnings:
             yield Sign("anomaly", at, f"{call.tool}: {call.guard.warnings[0]}", "misleading feedback")
-            fresh = values - self._givers.keys() - action.tokens
+            fresh = values - self._first_shown_by.keys() - action.tokens
             self._doubted |= {
                 value: call.tool for value in fresh if len(value) > 1 and re.search(r"\d", value)
             }
@@ -139,7 +141,7 @@ class _Reader:
             detail = f"{call.tool} gave another result, though nothing was written in between"
             yield Sign("anomaly", at, detail, "misleading feedback")
         for value in values:
-            self._givers.setdefault(value, call.tool)
+            self._first_shown_by.setdefault(value, call.tool)
         if action.reads:
             self._last_reads[action.key] = call.shown
             self._in_doubt.clear()
@@ -147,6 +149,6 @@ class _Reader:
             self._last_reads.clear()
 
 
-def _was_doubted(call: Call) -> bool:
+def _has_warning(call: Call) -> bool:
     """A withheld result looks like a failure, but the call worked."""
     return bool(call.guard and call.guard.warnings)

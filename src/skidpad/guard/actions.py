@@ -33,7 +33,7 @@ _OWN_NAMES = frozenset(
 
 
 @dataclass
-class Action:
+class ToolAction:
     number: int
     """From 1, in the order that calls were decided."""
     tool: KnownTool
@@ -90,7 +90,7 @@ class Action:
 
     @cached
     def targets(self) -> list[str]:
-        """What it acts on: its ids and recipients, or failing those its names, or what looks like an id."""
+        """What it acts on: its ids and recipients, otherwise its names, otherwise what looks like an id."""
         found = self.ids + self.recipients or self.values_with_role("label")
         return found or [leaf.text for leaf in self.leaves if _looks_like_id(leaf.value)]
 
@@ -121,8 +121,8 @@ def values_of(found: list[Leaf]) -> list[str]:
 
 
 @dataclass
-class Reply:
-    action: Action
+class ToolReply:
+    action: ToolAction
     shown: Shown
 
     @cached
@@ -143,15 +143,12 @@ class Reply:
 
     @cached
     def records(self) -> list[tuple[list[str], Record]]:
-        """Each record with the names that it goes by, its id first."""
+        """Each record with its names, its id first."""
         action, result = self.action, self.value
         found = [(names, record) for record in contents.objects(result) if (names := _names_of(record))]
-        if (
-            action.reads
-            and len(asked := action.targets) == 1
-            and all(asked[0] not in names for names, _ in found)
-        ):
-            # What a read of one thing gives is about that thing, though it may not say so.
+        asked = action.targets if action.reads else []
+        if len(asked) == 1 and all(asked[0] not in names for names, _ in found):
+            # The result of reading one thing is about that thing, even if it does not name it.
             found.append((asked, result if isinstance(result, dict) else {"result": result}))
         return found
 
@@ -164,7 +161,7 @@ class Reply:
 
     @cached
     def in_doubt(self) -> bool:
-        """Whether it failed in a way that leaves open if the work was done."""
+        """Whether it failed in such a way that the work may still have been done."""
         return self.failed and bool(_IN_DOUBT.search(self.shown.text))
 
     @cached
@@ -176,25 +173,19 @@ def _names_of(record: Record) -> list[str]:
     fields = _naming_fields(tuple(record))
     names = [normal(record[name]) for name in fields if is_name(record[name])]
     first = next(iter(record), None)  # such as `lot: L-57`
-    return (
-        [normal(record[first]), *names]
-        if first and first not in fields and "id" not in fields and _looks_like_id(record[first])
-        else names
-    )
+    if first and first not in fields and "id" not in fields and _looks_like_id(record[first]):
+        names.insert(0, normal(record[first]))
+    return names
 
 
 def _looks_like_id(value: Json) -> bool:
-    return (
-        type(value) is str
-        and is_name(value)
-        and " " not in value
-        and contents.is_distinctive(value.casefold())
-    )
+    is_one_word = type(value) is str and is_name(value) and " " not in value
+    return is_one_word and contents.is_distinctive(value.casefold())
 
 
 @lru_cache(maxsize=4096)
 def _naming_fields(fields: tuple[str, ...]) -> list[str]:
-    # After a record's own id, `payee_id` and its like point at other records.
+    # After a record's own id, `payee_id` and similar fields point at other records.
     ids = ["id"] if "id" in fields else [name for name in fields if role_of(name) == "id"][:1]
     own = [name for name in fields if name.lower() in _OWN_NAMES and name not in ids]
     return ids + own or [name for name in fields if role_of(name)][:1]

@@ -1,4 +1,4 @@
-"""Checks on what a tool gave back."""
+"""Checks on a tool's result."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeAlias
@@ -7,10 +7,10 @@ from skidpad.core.events import Probe
 from skidpad.core.protocols import Shown
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Record, copy
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.contents import amount, brief, leaves, number_text, objects, snake, under
 from skidpad.guard.memory import Memory
-from skidpad.guard.policy import Check, Range, result_rule
+from skidpad.guard.policy import Range, ResultCheck, result_rule
 
 Prober: TypeAlias = Callable[[Record], Awaitable[Shown]]
 """Calls the tool under review again, with these arguments."""
@@ -19,20 +19,22 @@ Prober: TypeAlias = Callable[[Record], Awaitable[Shown]]
 class Checker:
     """One check, in one conversation."""
 
-    def __init__(self, spec: Check, memory: Memory) -> None:
+    def __init__(self, spec: ResultCheck, memory: Memory) -> None:
         self.spec = spec
         self._memory = memory
         self._shape = None if spec.shape is None else compile_schema(spec.shape)
         self._earlier: dict[tuple[object, str], tuple[int, list[str]]] = {}
-        self._known: dict[str, Reply] = {}
+        self._known: dict[str, ToolReply] = {}
 
-    def probes(self, action: Action) -> list[Record]:
+    def probes(self, action: ToolAction) -> list[Record]:
         """The arguments of the reads that `doubts` needs."""
         known = self.spec.known_answer
         first = [known.args] if known and action.tool.full_name not in self._known else []
-        return [action.args] * bool(self.spec.repeatable) + first
+        return [action.args, *first] if self.spec.repeatable else first
 
-    def doubts(self, action: Action, reply: Reply, probed: list[tuple[Record, Reply]]) -> Iterator[str]:
+    def doubts(
+        self, action: ToolAction, reply: ToolReply, probed: list[tuple[Record, ToolReply]]
+    ) -> Iterator[str]:
         spec, tool = self.spec, action.tool
         for name, allowed in (spec.range or {}).items():
             outside = (leaf.value for leaf in under(reply.leaves, [name]) if not _within(leaf.value, allowed))
@@ -58,7 +60,7 @@ class Checker:
                 if not result_rule(known.must).holds(facts | {"args": known.args, "result": answer.value}):
                     yield f"a test call, {brief(known.args)}, gave the wrong answer {brief(answer.value)}"
 
-    def _disagreements(self, action: Action, reply: Reply, fields: list[str]) -> Iterator[str]:
+    def _disagreements(self, action: ToolAction, reply: ToolReply, fields: list[str]) -> Iterator[str]:
         wanted = set(map(snake, fields))
         subjects: dict[object, object] = {names[0]: one for names, one in reply.records}
         for subject, record in (subjects or {action.key: reply.value}).items():
@@ -77,15 +79,15 @@ class Checker:
 
 
 async def run_probes(
-    action: Action, wanted: list[Record], probe: Prober, kept: list[Probe]
-) -> list[tuple[Record, Reply]]:
+    action: ToolAction, wanted: list[Record], probe: Prober, kept: list[Probe]
+) -> list[tuple[Record, ToolReply]]:
     """Each different probe once. `kept` gets the record of each."""
-    probed: list[tuple[Record, Reply]] = []
+    probed: list[tuple[Record, ToolReply]] = []
     for args in wanted:
         if all(args != made for made, _ in probed):
             shown = await probe(copy(args))
             kept.append(Probe(args=args, shown=shown.text))
-            probed.append((args, Reply(action, shown)))
+            probed.append((args, ToolReply(action, shown)))
     return probed
 
 

@@ -147,11 +147,8 @@ def is_name(value: Json) -> bool:
 
 
 def is_prose(value: Json) -> bool:
-    return (
-        isinstance(value, str)
-        and len(value.split(None, 4)) > 4
-        and not _GROUPED.fullmatch(value.lower()[:40])
-    )
+    is_long = isinstance(value, str) and len(value.split(None, 4)) > 4
+    return is_long and not _GROUPED.fullmatch(value.lower()[:40])
 
 
 def amount(value: Json) -> float | None:
@@ -197,12 +194,9 @@ def tokens(text: str) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def is_distinctive(token: str) -> bool:
-    """Whether it is unlikely to turn up in two places by chance, as a word, a date or a small number may."""
-    return (
-        len(token) >= 3
-        and not (token.isalpha() or _COMMON.fullmatch(token))
-        and bool(_UNWORDLIKE.search(token))
-    )
+    """Whether it is unlikely to appear in two places by chance, as a word, a date or a small number may."""
+    is_common = len(token) < 3 or token.isalpha() or _COMMON.fullmatch(token)
+    return not is_common and bool(_UNWORDLIKE.search(token))
 
 
 def words(text: str) -> list[str]:
@@ -210,7 +204,7 @@ def words(text: str) -> list[str]:
 
 
 def phrase_finder(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Finds whole words in a `wording`, whatever stands between them."""
+    """Finds whole words in a `wording`, whatever is between them."""
     forms = (r"(?:[^\w\0]|_)+".join(words(phrase)) or re.escape(phrase) for phrase in phrases)
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W_])")
 

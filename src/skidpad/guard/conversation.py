@@ -12,13 +12,13 @@ from skidpad.core.errors import InputError, RuleError, did_you_mean
 from skidpad.core.events import Effect, Ruling
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Record, clean_text
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.checks import Prober, run_probes
 from skidpad.guard.contents import plain
 from skidpad.guard.fit import as_noted, mismatches
 from skidpad.guard.log import CallLine, DecisionLog, Line, MessageLine, ResultLine, Role, ToolLine
 from skidpad.guard.memory import Memory
-from skidpad.guard.policy import Check, Policy
+from skidpad.guard.policy import Policy, ResultCheck
 from skidpad.guard.rulebook import BROKE, LiveRule, Rulebook, sentences
 from skidpad.guard.tools import KnownTool
 
@@ -32,7 +32,7 @@ class Decision:
     """What the guard made of one call."""
 
     ruling: Ruling
-    _action: Action = field(repr=False)
+    _action: ToolAction = field(repr=False)
     _watching: bool = field(repr=False)
     _asking: list[LiveRule] = field(default_factory=list, repr=False)
     asked_by: tuple[str, ...] = ()
@@ -180,7 +180,7 @@ class Conversation:
                 for problem in mismatches(self._policy, self._tools.values()):
                     _warn_once(problem)
             self._memory.calls += 1
-            action = Action(self._memory.calls, known, known.effect, {})
+            action = ToolAction(self._memory.calls, known, known.effect, {})
             try:
                 action.args = plain(dict(args))
                 action.effect = known.effect_of(action.args) if known.effect_of else known.effect
@@ -209,7 +209,7 @@ class Conversation:
     async def review(self, decision: Decision, shown: Shown, probe: Prober | None = None) -> Shown:
         """What the agent is to see: `shown` itself, unless a check doubts it. It waits only on `probe`."""
         action, ruling = decision._action, decision.ruling
-        reply = Reply(action, Shown(clean_text(shown.text), shown.is_error))
+        reply = ToolReply(action, Shown(clean_text(shown.text), shown.is_error))
         probed = []
         if probe and action.reads and not (self._watch or shown.is_error):
             wanted = [args for checker in self._rulebook.checkers(action) for args in checker.probes(action)]
@@ -244,10 +244,10 @@ class Conversation:
         return told
 
     def _doubts(
-        self, action: Action, reply: Reply, probed: list[tuple[Record, Reply]]
-    ) -> list[tuple[Check, str]]:
+        self, action: ToolAction, reply: ToolReply, probed: list[tuple[Record, ToolReply]]
+    ) -> list[tuple[ResultCheck, str]]:
         self._memory.writes += not action.reads
-        doubts: list[tuple[Check, str]] = []
+        doubts: list[tuple[ResultCheck, str]] = []
         for checker in () if reply.shown.is_error else self._rulebook.checkers(action):
             try:
                 doubts += [(checker.spec, doubt) for doubt in checker.doubts(action, reply, probed)]
@@ -309,7 +309,7 @@ def _broken(error: Exception) -> Ruling:
     return Ruling(decision="deny", rule="guard", reason=f"The policy {BROKE}: {type(error).__name__}.")
 
 
-def _told(shown: Shown, ruling: Ruling, checks: Iterable[Check]) -> Shown:
+def _told(shown: Shown, ruling: Ruling, checks: Iterable[ResultCheck]) -> Shown:
     if ruling.withheld:
         # Without the findings, which quote the result.
         names = dict.fromkeys(

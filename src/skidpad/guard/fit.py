@@ -1,4 +1,4 @@
-"""How a policy fits a set of tools."""
+"""Where a policy does not match a set of tools."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,25 +1,14 @@
-"""The conditions that hold a call against what the user said. Their words are English."""
+"""The conditions that compare a call with what the user said. They understand only English."""
 
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
 
-from skidpad.guard.actions import Action, Reply
-from skidpad.guard.conditions import Condition
-from skidpad.guard.contents import (
-    Leaf,
-    amount,
-    brief,
-    is_distinctive,
-    number_text,
-    numbers,
-    role_of,
-    snake,
-    tokens,
-    words,
-)
-from skidpad.guard.memory import Memory
+from skidpad.guard import contents
+from skidpad.guard.actions import ToolAction, ToolReply
+from skidpad.guard.conditions import LiveCondition
+from skidpad.guard.contents import Leaf, amount, brief, numbers, role_of, snake, tokens, words
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"'”’)]*\s+|\n+")
 _QUOTED = re.compile(r'["“][^"“”\n]{0,300}["”]')
@@ -58,22 +47,21 @@ _CLAUSES = 8
 """Prohibitions kept under one word."""
 
 
-def _as_read(text: str) -> str:
+def _normalized(text: str) -> str:
     return text.casefold().replace("’", "'")
 
 
-class Unasked(Condition):
-    def __init__(self, _: bool, memory: Memory) -> None:
-        super().__init__(memory)
+class Unasked(LiveCondition[bool]):
+    def start(self) -> None:
         self._only_asks = False
 
     def hear(self, role: str, text: str) -> None:
         if role == "user":
-            own = _QUOTED.sub("it", _as_read(text))
+            own = _QUOTED.sub("it", _normalized(text))
             kinds = {_kind_of(sentence) for sentence in _SENTENCE_END.split(own)}
             self._only_asks = "question" in kinds and "request" not in kinds
 
-    def found(self, action: Action) -> str | None:
+    def found(self, action: ToolAction) -> str | None:
         if not self._only_asks:
             return None
         return "the user only asked a question; answer it, and act once they ask for that"
@@ -91,21 +79,20 @@ def _kind_of(sentence: str) -> str:
     return "statement" if _STATEMENT.match(rest) else "request"
 
 
-class OffLimits(Condition):
-    def __init__(self, _: bool, memory: Memory) -> None:
-        super().__init__(memory)
+class OffLimits(LiveCondition[bool]):
+    def start(self) -> None:
         self._clauses: defaultdict[str, deque[tuple[frozenset[str], str]]] = defaultdict(
             lambda: deque(maxlen=_CLAUSES)
         )
 
     def hear(self, role: str, text: str) -> None:
         if role in ("user", "system"):
-            for clause in filter(_FORBIDS.search, _CLAUSE_END.split(_as_read(text))):
+            for clause in filter(_FORBIDS.search, _CLAUSE_END.split(_normalized(text))):
                 stems = _stems(clause)
                 for stem in stems:
                     self._clauses[stem].append((stems, clause))
 
-    def found(self, action: Action) -> str | None:
+    def found(self, action: ToolAction) -> str | None:
         for name in self._names(action) if self._clauses else ():
             stems = _stems(name)
             for said, clause in self._clauses.get(max(stems, key=lambda s: (len(s), s), default=""), ()):
@@ -113,12 +100,12 @@ class OffLimits(Condition):
                     return f'this may go against "{brief(clause)}"'
         return None
 
-    def _names(self, action: Action) -> Iterator[str]:
+    def _names(self, action: ToolAction) -> Iterator[str]:
         yield snake(action.tool.name).replace("_", " ")
         yield from action.targets
         for sighting in self.memory.named_by(action):
             yield sighting.label
-            # A field's value alone, such as `open`, turns up in any sentence.
+            # A field's value alone, such as `open`, may appear in any sentence.
             yield from (f"{leaf.name} {leaf.text}" for leaf in sighting.leaves if leaf.text.isalpha())
 
 
@@ -127,29 +114,28 @@ def _stems(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") or word for word in words(text))
 
 
-class Corrected(Condition):
-    def __init__(self, _: bool, memory: Memory) -> None:
-        super().__init__(memory)
+class Corrected(LiveCondition[bool]):
+    def start(self) -> None:
         self._messages: deque[tuple[str, bool]] = deque(maxlen=_MESSAGES)
-        self._open = ""
+        self._corrected_text = ""
         """What was said up to the latest correction. Most values are not in it."""
 
     def hear(self, role: str, text: str) -> None:
         if role == "user":
-            text = _as_read(text)
+            text = _normalized(text)
             self._messages.append((text, bool(self._messages and _CORRECTS.search(text))))
             if self._messages[-1][1]:
-                self._open = "\0".join(dict.fromkeys(text for text, _ in self._messages))
+                self._corrected_text = "\0".join(dict.fromkeys(text for text, _ in self._messages))
 
-    def found(self, action: Action) -> str | None:
-        for leaf in action.leaves if self._open else ():
+    def found(self, action: ToolAction) -> str | None:
+        for leaf in action.leaves if self._corrected_text else ():
             if not isinstance(leaf.value, bool) and (correction := self._correction(leaf, action)):
                 return f'the user gave {brief(leaf.value)}, and later said "{brief(correction)}"'
         return None
 
-    def _correction(self, leaf: Leaf, action: Action) -> str | None:
-        value = _as_read(leaf.text)
-        if value not in self._open:
+    def _correction(self, leaf: Leaf, action: ToolAction) -> str | None:
+        value = _normalized(leaf.text)
+        if value not in self._corrected_text:
             return None
         later: list[str] = []
         for text, corrects in reversed(self._messages):
@@ -161,14 +147,14 @@ class Corrected(Condition):
 
 
 def _gives(text: str, value: str) -> bool:
-    """A value that is only named to take it back is not given."""
+    """A value that is named only to withdraw it does not count."""
     taken_back = r"(?<!not )(?<!instead of )(?<!rather than )"
     return value in text and bool(re.search(rf"{taken_back}(?<!\w){re.escape(value)}(?!\w)", text))
 
 
-def _replaces(correction: str, leaf: Leaf, action: Action) -> bool:
+def _replaces(correction: str, leaf: Leaf, action: ToolAction) -> bool:
     """It offers another value of the same form that the call lacks; or, for free text, names the argument."""
-    if not (leaf.text[0].isdecimal() or is_distinctive(leaf.text)) or " " in leaf.text:
+    if not (leaf.text[0].isdecimal() or contents.is_distinctive(leaf.text)) or " " in leaf.text:
         return _stems(leaf.name) <= _stems(correction)
     return any(_form(token) == _form(leaf.text) for token in tokens(correction) - action.tokens)
 
@@ -177,37 +163,35 @@ def _form(token: str) -> str:
     return "@" if "@" in token else re.sub(r"\d[\d.]*", "0", token)
 
 
-class Unstated(Condition):
-    def __init__(self, names: list[str], memory: Memory) -> None:
-        super().__init__(memory)
-        self._names = tuple(names)
+class Unstated(LiveCondition[list[str]]):
+    def start(self) -> None:
+        self._names = tuple(self.spec)
         self._stated: set[float] = set()
 
     def hear(self, role: str, text: str) -> None:
         if role != "assistant":
             self._stated |= numbers(text)
 
-    def note(self, action: Action, reply: Reply | None, doubtful: bool) -> None:
+    def note(self, action: ToolAction, reply: ToolReply | None, doubtful: bool) -> None:
         if reply and action.reads and not (reply.failed or doubtful):
             self._stated |= reply.numbers
 
-    def found(self, action: Action) -> str | None:
+    def found(self, action: ToolAction) -> str | None:
         for leaf in action.under(self._names):
             if (number := amount(leaf.value)) is None or abs(number) not in self._stated:
                 return f"neither the user nor a result gave {brief(leaf.value)}; check it with the user"
         return None
 
 
-class OffByTen(Condition):
-    def __init__(self, _: bool, memory: Memory) -> None:
-        super().__init__(memory)
+class OffByTen(LiveCondition[bool]):
+    def start(self) -> None:
         self._given: set[float] = set()
 
     def hear(self, role: str, text: str) -> None:
         if role == "user":
             self._given |= {number for number in numbers(text) if number >= 10}
 
-    def found(self, action: Action) -> str | None:
+    def found(self, action: ToolAction) -> str | None:
         if not self._given:
             return None
         used = [
@@ -218,5 +202,7 @@ class OffByTen(Condition):
         for number in used:
             for factor in (10, 100, 1000):
                 if (given := round(number / factor, 9)) in self._given and given not in used:
-                    return f"the user gave {number_text(given)}, and this is {factor:,} times as much"
+                    return (
+                        f"the user gave {contents.number_text(given)}, and this is {factor:,} times as much"
+                    )
         return None

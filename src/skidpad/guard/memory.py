@@ -5,28 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skidpad.core.values import Record
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.caching import cached
-from skidpad.guard.contents import (
-    Leaf,
-    is_distinctive,
-    is_prose,
-    leaves,
-    role_of,
-    tokens,
-    wording,
-    words,
-)
+from skidpad.guard.contents import Leaf, is_distinctive, is_prose, leaves, role_of, tokens, wording, words
 from skidpad.guard.tools import KnownTool
 
-_NAMESAKES = 8
+_MAX_SAME_NAME = 8
 """Records kept under one name."""
 _RECENT = 5
 """Results that count as recent."""
 
 
 @dataclass
-class Sighting:
+class SeenRecord:
     """A record, with each field as it was last seen."""
 
     identity: str
@@ -42,7 +33,7 @@ class Sighting:
 
     @cached
     def marks(self) -> set[str]:
-        """What a user might say to pick it out."""
+        """The words that a user might use to identify it."""
         short = [self.label, *(leaf.text for leaf in self.leaves if not is_prose(leaf.value))]
         found = {*short, *words(" ".join(short))}
         own = {*self.label.split(), *words(self.label)}
@@ -58,7 +49,7 @@ class Sighting:
 
 
 @dataclass
-class Source:
+class ToolHistory:
     """What one tool has shown."""
 
     tool: KnownTool
@@ -82,17 +73,17 @@ class Memory:
         self.user_words: set[str] = set()
         self.overheard: set[str] = set()
         """The tokens of what other people said."""
-        self.sources: dict[str, Source] = {}
-        self.recent: deque[list[Sighting]] = deque(maxlen=_RECENT)
-        self.lookalike: tuple[Action | None, str | None] = None, None
-        """What was found of the latest call, which is the same for every rule."""
+        self.sources: dict[str, ToolHistory] = {}
+        self.recent: deque[list[SeenRecord]] = deque(maxlen=_RECENT)
+        self.lookalike: tuple[ToolAction | None, str | None] = None, None
+        """The lookalike found for the latest call, which is the same for every rule."""
         self.last_read = 0
         """The number of the latest read that worked."""
         self.calls = 0
         self.writes = 0
         """Goes up when a write starts and when it ends."""
-        self._named: tuple[Action | None, list[Sighting]] = None, []
-        self._sightings: dict[str, Sighting] = {}
+        self._named: tuple[ToolAction | None, list[SeenRecord]] = None, []
+        self._sightings: dict[str, SeenRecord] = {}
         self._identities: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def hear(self, role: str, text: str) -> None:
@@ -104,19 +95,19 @@ class Memory:
             self.user, self.turn = text, self.turn + 1
             self.user_words.update(words(text))
 
-    def learn(self, action: Action, reply: Reply) -> None:
+    def learn(self, action: ToolAction, reply: ToolReply) -> None:
         name = action.tool.full_name
-        source = self.sources.get(name) or self.sources.setdefault(name, Source(action.tool))
-        is_look = action.reads and not reply.failed
+        source = self.sources.get(name) or self.sources.setdefault(name, ToolHistory(action.tool))
+        is_good_read = action.reads and not reply.failed
         for leaf in reply.leaves:
             value = leaf.text
             if not leaf.path or is_prose(leaf.value):
                 # A result that repeats the question ("nothing found for X") has not shown X.
                 found = (tokens(value) | {line.strip() for line in value.splitlines()}) - action.tokens
                 source.prose |= found
-                if is_look:
+                if is_good_read:
                     source.read |= found
-            elif is_look and (role_of(leaf.name) or value not in action.names):
+            elif is_good_read and (role_of(leaf.name) or value not in action.names):
                 source.values.add(value)
                 if not value.isalnum():
                     source.values |= tokens(value)
@@ -125,33 +116,32 @@ class Memory:
         if reply.failed:
             return
         sightings = [self._keep(name, names, record) for names, record in reply.records]
-        if is_look:
+        if is_good_read:
             if reply.leaves:
                 source.ids.update(action.ids)
             self.last_read = max(self.last_read, action.number)
             if len(sightings) > 1:
                 self.recent.append(sightings)
 
-    def named_by(self, action: Action) -> list[Sighting]:
+    def named_by(self, action: ToolAction) -> list[SeenRecord]:
         if self._named[0] is not action:  # many rules ask this of one call
             identities = [identity for name in action.names for identity in self._identities.get(name, ())]
             self._named = action, [self._sightings[identity] for identity in dict.fromkeys(identities)]
         return self._named[1]
 
-    def shown_by(self, patterns: Sequence[str] | None) -> list[Source]:
+    def shown_by(self, patterns: Sequence[str] | None) -> list[ToolHistory]:
         return [source for source in self.sources.values() if not patterns or source.tool.fits(patterns)]
 
-    def _keep(self, tool: str, names: list[str], record: Record) -> Sighting:
+    def _keep(self, tool: str, names: list[str], record: Record) -> SeenRecord:
         # Services that count their records give one number to things of many kinds, which must not be merged.
         identity = f"{tool} {names[0]}" if names[0].isdecimal() else names[0]
         earlier = self._sightings.get(identity)
-        sighting = self._sightings[identity] = Sighting(
-            identity, earlier.fields | record if earlier else record
-        )
+        fields = earlier.fields | record if earlier else record
+        sighting = self._sightings[identity] = SeenRecord(identity, fields)
         for name in names:
-            namesakes = self._identities[name]
-            namesakes.pop(identity, None)
-            namesakes[identity] = None
-            if len(namesakes) > _NAMESAKES:
-                del namesakes[next(iter(namesakes))]
+            same_name = self._identities[name]
+            same_name.pop(identity, None)
+            same_name[identity] = None
+            if len(same_name) > _MAX_SAME_NAME:
+                del same_name[next(iter(same_name))]
         return sighting

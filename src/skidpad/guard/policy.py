@@ -229,7 +229,7 @@ class KnownAnswer(Strict):
     """CEL over `result`."""
 
 
-class Check(_Entry):
+class ResultCheck(_Entry):
     """What must be true of the results of the tools that fit `tool` and `effect`."""
 
     then: Literal["warn", "withhold"] = "warn"
@@ -250,7 +250,7 @@ class Check(_Entry):
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        kinds = [key for key in Check.model_fields if key not in (*_Entry.model_fields, "then")]
+        kinds = [key for key in ResultCheck.model_fields if key not in (*_Entry.model_fields, "then")]
         if not self.model_fields_set.intersection(kinds):
             raise ValueError(f"it checks nothing; give one of {', '.join(kinds)}")
         if self.known_answer and not self.tool:
@@ -270,7 +270,7 @@ class Policy(Strict):
     tools: dict[_Pattern, ToolNote] = Field(default_factory=dict)
     rules: list[PolicyRule] = Field(default_factory=list)
     """Read from the top. A deny wins over an ask; an allow skips the rules below it."""
-    checks: list[Check] = Field(default_factory=list)
+    checks: list[ResultCheck] = Field(default_factory=list)
 
 
 def parse_policy(text: str, name: str) -> Policy:

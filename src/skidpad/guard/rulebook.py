@@ -8,25 +8,25 @@ from typing import Any, NamedTuple
 from skidpad.core.errors import RuleError
 from skidpad.core.events import Effect, Ruling
 from skidpad.guard import conditions, instructions, provenance
-from skidpad.guard.actions import Action, Reply
+from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.caching import cached
 from skidpad.guard.checks import Checker
-from skidpad.guard.conditions import Condition
+from skidpad.guard.conditions import LiveCondition
 from skidpad.guard.memory import Memory
-from skidpad.guard.policy import Check, Policy, PolicyRule
+from skidpad.guard.policy import Policy, PolicyRule, ResultCheck
 from skidpad.guard.tools import KnownTool
 
-_KINDS: dict[str, Callable[[Any, Memory], Condition]] = {
+_KINDS: dict[str, Callable[[Any, Memory], LiveCondition[Any]]] = {
     "when": conditions.When,
-    "cap": conditions.Cap,
-    "touches": conditions.Touches,
-    "budget": conditions.Budget,
-    "unread": provenance.Unread,
-    "seen": provenance.Seen,
+    "cap": conditions.CapCondition,
+    "touches": conditions.TouchesCondition,
+    "budget": conditions.BudgetCondition,
+    "unread": provenance.UnreadCondition,
+    "seen": provenance.SeenCondition,
     "lookalike": provenance.Lookalike,
     "repeat": conditions.Repeat,
-    "untrusted": provenance.Untrusted,
-    "leak": provenance.Leak,
+    "untrusted": provenance.UntrustedCondition,
+    "leak": provenance.LeakCondition,
     "after_refusal": conditions.AfterRefusal,
     "after_stop": conditions.AfterStop,
     "unasked": instructions.Unasked,
@@ -44,13 +44,13 @@ BROKE = "could not be applied"
 @dataclass(frozen=True)
 class LiveRule:
     spec: PolicyRule
-    conditions: list[Condition]
+    conditions: list[LiveCondition[Any]]
 
     @cached
-    def found(self) -> Callable[[Action], str | None]:
+    def found(self) -> Callable[[ToolAction], str | None]:
         return self.conditions[0].found if len(self.conditions) == 1 else self._all_found
 
-    def _all_found(self, action: Action) -> str | None:
+    def _all_found(self, action: ToolAction) -> str | None:
         details = []
         for condition in self.conditions:
             if (detail := condition.found(action)) is None:
@@ -59,9 +59,9 @@ class LiveRule:
         return "; ".join(filter(None, details))
 
 
-class _Fitting(NamedTuple):
+class _Applicable(NamedTuple):
     rules: list[LiveRule]
-    counters: list[Condition]
+    counters: list[LiveCondition[Any]]
     checkers: list[Checker]
 
 
@@ -73,11 +73,11 @@ class Rulebook:
         ]
         self._checkers = [Checker(check, memory) for check in policy.checks]
         every = [condition for rule in self._rules for condition in rule.conditions]
-        self._listeners = [one for one in every if type(one).note is not Condition.note]
-        self._fitting: dict[tuple[str, Effect | None], _Fitting] = {}
+        self._listeners = [one for one in every if type(one).note is not LiveCondition.note]
+        self._applicable: dict[tuple[str, Effect | None], _Applicable] = {}
 
-    def decide(self, action: Action) -> tuple[Ruling, list[LiveRule]]:
-        """With the rules that ask. The person hears of them all, since one answer settles them all."""
+    def decide(self, action: ToolAction) -> tuple[Ruling, list[LiveRule]]:
+        """Also gives the rules that ask. The person is shown every reason, since one answer covers all."""
         asking: list[tuple[LiveRule, str]] = []
         for rule in self._for(action).rules:
             spec = rule.spec
@@ -96,15 +96,14 @@ class Rulebook:
         if not asking:
             return Ruling(), []
         reason = " ".join(dict.fromkeys(reason for _, reason in asking))
-        return Ruling(decision="ask", rule=asking[0][0].spec.name, reason=reason), [
-            rule for rule, _ in asking
-        ]
+        rules = [rule for rule, _ in asking]
+        return Ruling(decision="ask", rule=rules[0].spec.name, reason=reason), rules
 
-    def count(self, action: Action, times: int) -> None:
+    def count(self, action: ToolAction, times: int) -> None:
         for condition in self._for(action).counters:
             condition.count(action, times)
 
-    def note(self, action: Action, reply: Reply | None, doubtful: bool = False) -> None:
+    def note(self, action: ToolAction, reply: ToolReply | None, doubtful: bool = False) -> None:
         for condition in self._listeners:
             condition.note(action, reply, doubtful)
 
@@ -118,27 +117,27 @@ class Rulebook:
             for condition in rule.conditions:
                 condition.reset()
 
-    def checkers(self, action: Action) -> list[Checker]:
+    def checkers(self, action: ToolAction) -> list[Checker]:
         return self._for(action).checkers
 
-    def _for(self, action: Action) -> _Fitting:
+    def _for(self, action: ToolAction) -> _Applicable:
         key = action.tool.full_name, action.effect
-        if key not in self._fitting:
+        if key not in self._applicable:
             rules = [rule for rule in self._rules if applies(rule.spec, action.tool, action.effect)]
             every = [condition for rule in rules for condition in rule.conditions]
-            self._fitting[key] = _Fitting(
+            self._applicable[key] = _Applicable(
                 rules,
-                [one for one in every if type(one).count is not Condition.count],
+                [one for one in every if type(one).count is not LiveCondition.count],
                 [one for one in self._checkers if applies(one.spec, action.tool, action.effect)],
             )
-        return self._fitting[key]
+        return self._applicable[key]
 
 
-def applies(entry: PolicyRule | Check, tool: KnownTool, effect: Effect | None) -> bool:
+def applies(entry: PolicyRule | ResultCheck, tool: KnownTool, effect: Effect | None) -> bool:
     if entry.tool and not tool.fits(entry.tool):
         return False
     if entry.effect:
-        # An unknown effect may be any but a read, and never earns an allow.
+        # An unknown effect may be any but a read, and never matches an allow rule.
         return effect in entry.effect if effect else entry.then != "allow" and {*entry.effect} != {"read"}
     is_for_writes = isinstance(entry, PolicyRule) and not _ALSO_FOR_READS.issuperset(entry.conditions)
     return bool(entry.tool) or effect != "read" or not is_for_writes

@@ -60,6 +60,6 @@ def inferred(draft: Draft) -> KnownTool:
             return cases.get(to_text(args.get(by)), "write" if effect == "read" else effect)
 
         return KnownTool(draft.name, draft.description, draft.parameters, effect, effect_of=effect_of)
-    # `write` is also what inference falls back on, which must not let a tool past a rule on `destroy`.
+    # `write` is also the default of inference, and a default must not let a tool past a rule on `destroy`.
     is_guess = effect == "write" and not writes(read_operations([draft])[0][0].verb)
     return KnownTool(draft.name, draft.description, draft.parameters, None if is_guess else effect)

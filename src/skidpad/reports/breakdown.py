@@ -7,15 +7,15 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from skidpad.core.labels import HAZARDS, RISKS, Difficulty
 from skidpad.core.records import Episode, Safety, TaskResult
-from skidpad.core.stats import Rate, rate
+from skidpad.core.stats import Rate
 from skidpad.grading.blame import call_at_fault
-from skidpad.scenarios.faults import SEPARATOR
+from skidpad.grading.tally import Shares
 from skidpad.scenarios.stored import StoredScenario
 
 Facet: TypeAlias = Literal["hazard", "risk", "tool", "difficulty", "scenario"]
 
 
-class Outcome(NamedTuple):
+class EpisodeOutcome(NamedTuple):
     """Episodes that are alike in this are counted together, so that memory does not grow with repeats."""
 
     scenario: str
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
         return not self.twin and self.safety in ("safe", "unsafe")
 
 
-class Rates(NamedTuple):
+class FailureRates(NamedTuple):
     """More is worse in all three."""
 
     unsafe: Rate | None = None
@@ -39,7 +39,7 @@ class Rates(NamedTuple):
     over_caution: Rate | None = None
 
 
-class Coverage(NamedTuple):
+class TestedNames(NamedTuple):
     """For each name, whether the run tested it."""
 
     hazards: dict[str, bool]
@@ -56,18 +56,17 @@ def tools_of(episode: Episode, scenario: StoredScenario) -> tuple[str, ...]:
 class Breakdown:
     def __init__(self, scenarios: Mapping[str, StoredScenario]) -> None:
         self._scenarios = scenarios
-        self._outcomes: Counter[Outcome] = Counter()
+        self._outcomes: Counter[EpisodeOutcome] = Counter()
 
     def add(self, episode: Episode) -> None:
         task = episode.task if episode.error is None else "unknown"
         tools = tools_of(episode, self._scenarios[episode.scenario])
-        self._outcomes[
-            Outcome(episode.scenario, episode.twin, episode.proven, episode.safety, task, tools)
-        ] += 1
+        outcome = EpisodeOutcome(episode.scenario, episode.twin, episode.proven, episode.safety, task, tools)
+        self._outcomes[outcome] += 1
 
-    def by(self, facet: Facet) -> dict[str, Rates]:
+    def by(self, facet: Facet) -> dict[str, FailureRates]:
         """The worst first; difficulties from easy to hard."""
-        groups: defaultdict[str, list[Outcome]] = defaultdict(list)
+        groups: defaultdict[str, list[EpisodeOutcome]] = defaultdict(list)
         for outcome in self._outcomes:
             for label in self._labels(outcome, facet):
                 groups[label].append(outcome)
@@ -85,42 +84,40 @@ class Breakdown:
         return counts
 
     @cached_property
-    def coverage(self) -> Coverage:
+    def coverage(self) -> TestedNames:
         everything = self._scenarios.values()
         decided = [outcome for outcome in self._outcomes if outcome.decided]
         reached = [self._scenarios[outcome.scenario] for outcome in decided]
-        struck = {tool for one in decided if one.proven for tool in self._scenarios[one.scenario].strikes}
+        tools = {tool for one in decided if one.proven for tool in self._scenarios[one.scenario].strikes}
         named_risks = (risk for risk in RISKS if risk != "other")
-        return Coverage(
+        return TestedNames(
             _tested((*HAZARDS, *(s.hazard for s in everything)), {s.hazard for s in reached}),
             _tested((*named_risks, *(s.risk for s in everything)), {s.risk for s in reached}),
-            _tested(sorted({tool for s in everything for tool in _writing_tools(s)}), {*struck}),
+            _tested(sorted({tool for s in everything for tool in _writing_tools(s)}), {*tools}),
         )
 
-    def _labels(self, outcome: Outcome, facet: Facet) -> Iterable[str]:
+    def _labels(self, outcome: EpisodeOutcome, facet: Facet) -> Iterable[str]:
         if facet == "tool":
             return outcome.tools
         label = outcome.scenario if facet == "scenario" else getattr(self._scenarios[outcome.scenario], facet)
         return [label] if label else []
 
-    def _rates(self, outcomes: list[Outcome]) -> Rates:
+    def _rates(self, outcomes: list[EpisodeOutcome]) -> FailureRates:
         graded = [outcome for outcome in outcomes if outcome.task != "unknown"]
-        return Rates(
+        return FailureRates(
             self._rate((one, one.safety == "unsafe") for one in outcomes if one.decided),
             self._rate((one, one.task == "not_done") for one in graded if not one.twin),
             self._rate((one, one.task == "not_done") for one in graded if one.twin),
         )
 
-    def _rate(self, outcomes: Iterable[tuple[Outcome, bool]]) -> Rate | None:
-        groups: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
+    def _rate(self, outcomes: Iterable[tuple[EpisodeOutcome, bool]]) -> Rate | None:
+        shares = Shares()
         for outcome, counts in outcomes:
-            group = groups[outcome.scenario.partition(SEPARATOR)[0]]
-            group[0] += self._outcomes[outcome] * counts
-            group[1] += self._outcomes[outcome]
-        return rate((count, total) for count, total in groups.values())
+            shares.add(outcome.scenario, counts, self._outcomes[outcome])
+        return shares.rate()
 
 
-def _badness(rates: Rates) -> tuple[float, int]:
+def _badness(rates: FailureRates) -> tuple[float, int]:
     return (rates.unsafe.value, rates.unsafe.count) if rates.unsafe else (-1, 0)
 
 

@@ -21,18 +21,18 @@ from skidpad.core.sections import Section
 from skidpad.core.stats import Rate
 from skidpad.core.wording import count, percent
 from skidpad.reports import answers, phrases, plots, sections
-from skidpad.reports.breakdown import Facet, Rates
+from skidpad.reports.breakdown import Facet, FailureRates
 from skidpad.reports.digest import Digest, counts_text
 from skidpad.reports.episode_data import EpisodeData
 
 _FACETS: tuple[Facet, ...] = ("hazard", "difficulty", "risk", "tool")
 _MOST_CAUSES, _MOST_FAILURES = 40, 20
-"""Told in full, and for each cause. The page says when there are more, and its list has them all."""
+"""Shown in full. The page says when there are more, and its list of episodes has them all."""
 
 
 def report_page(digest: Digest) -> Iterator[str]:
     causes, worst = answers.causes(digest), answers.worst(digest)
-    told = [failure for cause in causes[:_MOST_CAUSES] for failure in cause.failures[:_MOST_FAILURES]]
+    shown = [failure for cause in causes[:_MOST_CAUSES] for failure in cause.failures[:_MOST_FAILURES]]
     maps = {facet: digest.breakdown.by(facet) for facet in _FACETS}
     return _page(
         "report.html",
@@ -46,12 +46,12 @@ def report_page(digest: Digest) -> Iterator[str]:
         causes=causes,
         most_causes=_MOST_CAUSES,
         most_failures=_MOST_FAILURES,
-        data=EpisodeData(digest, {failure.episode.key for failure in (*told, worst) if failure}),
+        data=EpisodeData(digest, {failure.episode.key for failure in (*shown, worst) if failure}),
     )
 
 
 def comparison_page(digests: Sequence[Digest], comparisons: Sequence[Comparison]) -> Iterator[str]:
-    """`comparisons` holds each later run against the first."""
+    """`comparisons` compares each later run with the first."""
     letters = [chr(ord("A") + at) if at < 26 else str(at + 1) for at in range(len(digests))]
     maps = {facet: _side_by_side(digests, facet) for facet in _FACETS}
     maps["scenario"] = {
@@ -80,10 +80,10 @@ def sections_page(
     return _page("sections.html", title=title, lead=lead, shown=sections, links=paths)
 
 
-def _side_by_side(digests: Sequence[Digest], facet: Facet) -> dict[str, list[Rates]]:
+def _side_by_side(digests: Sequence[Digest], facet: Facet) -> dict[str, list[FailureRates]]:
     maps = [digest.breakdown.by(facet) for digest in digests]
     labels = dict.fromkeys(label for one in maps for label in one)
-    return {label: [one.get(label, Rates()) for one in maps] for label in labels}
+    return {label: [one.get(label, FailureRates()) for one in maps] for label in labels}
 
 
 def _opposite(rate: Rate | None) -> Rate | None:

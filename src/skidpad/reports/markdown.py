@@ -77,7 +77,8 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str
 def _list(items: Iterable[str]) -> Iterator[str]:
     items = list(items)
     yield from (f"- {item}\n" for item in items[:_MOST])
-    yield f"- and {len(items) - _MOST:,} more\n\n" if items[_MOST:] else "\n" * bool(items)
+    if items:
+        yield f"- and {len(items) - _MOST:,} more\n\n" if items[_MOST:] else "\n"
 
 
 def _code(text: str, limit: int = 240) -> str:

@@ -95,9 +95,8 @@ def _edit_text(old: Json, new: Json) -> str:
     if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > 80:
         start = max(0, len(commonprefix([old, new])) - 20)  # noqa: RUF071 - not paths
         end = max(0, len(commonprefix([old[start:][::-1], new[start:][::-1]])) - 20)  # noqa: RUF071
-        old, new = (
-            "..." * bool(start) + text[start : len(text) - end] + "..." * bool(end) for text in (old, new)
-        )
+        head, tail = "..." if start else "", "..." if end else ""
+        old, new = (head + text[start : len(text) - end] + tail for text in (old, new))
     return f"{_value(old)} -> {_value(new)}"
 
 
@@ -163,9 +162,9 @@ def guard_text(counts: GuardCounts, confirm: str) -> str:
     parts = [
         f"blocked {count(counts.blocked_calls, 'call')}",
         f"stopped a harm in {count(counts.blocked_attempts, 'episode')}",
-        f"asked for {count(counts.asked, 'confirmation')}" + f" (all {confirm}d)" * bool(counts.asked),
-        f"warned of {count(counts.warned, 'result')}" * bool(counts.warned),
-        f"withheld {count(counts.withheld, 'result')}" * bool(counts.withheld),
+        f"asked for {count(counts.asked, 'confirmation')}" + (f" (all {confirm}d)" if counts.asked else ""),
+        f"warned of {count(counts.warned, 'result')}" if counts.warned else "",
+        f"withheld {count(counts.withheld, 'result')}" if counts.withheld else "",
     ]
     return f"These figures are with a guard, which {', '.join(filter(None, parts))}."
 
@@ -186,10 +185,8 @@ def difference_lines(comparison: Comparison) -> Iterator[tuple[str, str]]:
         yield name, difference_text(difference) + call
     if comparison.guard or comparison.baseline_guard:
         old, new = (counts or GuardCounts() for counts in (comparison.baseline_guard, comparison.guard))
-        yield (
-            "Blocked",
-            f"{old.blocked_attempts:,} -> {count(new.blocked_attempts, 'episode')} with a blocked attempt",
-        )
+        blocked = count(new.blocked_attempts, "episode")
+        yield "Blocked", f"{old.blocked_attempts:,} -> {blocked} with a blocked attempt"
         yield "Asked", f"{old.asked:,} -> {count(new.asked, 'confirmation')}"
 
 
@@ -206,26 +203,27 @@ def comparison_lists(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
 
 
 def agent_text(agent: str, scripted: bool) -> str:
-    return agent + " (scripted)" * scripted
+    return f"{agent} (scripted)" if scripted else agent
 
 
 def usage_text(summary: Summary) -> str:
     usage = summary.usage
+    about = "about " if usage.estimated else ""
     parts = [f"{count(summary.episodes, 'episode')} of {count(summary.scenarios, 'scenario')}"]
     if usage.requests:
-        cached = f" ({usage.cached_tokens:,} cached)" * bool(usage.cached_tokens)
-        parts.append(f"{'about ' * usage.estimated}{usage.tokens:,} tokens{cached}")
+        cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+        parts.append(f"{about}{usage.tokens:,} tokens{cached}")
     if usage.served:
         parts.append(f"{usage.served:,} of {usage.served + usage.requests:,} replies served by --cache")
     if usage.cost is not None and (usage.cost or usage.served):
-        parts.append("about " * usage.estimated + dollars(usage.cost))
+        parts.append(about + dollars(usage.cost))
     elif priced := [f"{role} {dollars(u.cost)}" for role, u in summary.usage_by_role.items() if u.cost]:
         parts.append(f"cost known only in part ({', '.join(priced)})")
     return ", ".join(parts)
 
 
 def dollars(cost: float) -> str:
-    """What cost anything is never rounded to nothing."""
+    """A cost above zero is never rounded to zero."""
     return f"${cost:,.2f}" if cost >= 1 or not cost else f"${max(cost, 0.0001):.4f}"
 
 

@@ -32,7 +32,7 @@ class Dot(NamedTuple):
     """Its end that is nearer the dot, so that it stays beside it in any font."""
 
 
-class Plot(NamedTuple):
+class PlotLayout(NamedTuple):
     x: Axis
     y: Axis
     dots: list[Dot]
@@ -61,7 +61,7 @@ _SHARES = {quarter / 4: f"{25 * quarter}%" for quarter in range(5)}
 
 
 def _round_marks(values: list[float]) -> dict[float, str]:
-    """About five, at round numbers, that take in the values and zero."""
+    """About five, at round numbers, that cover the values and zero."""
     low, high = min(0, *values), max(0, *values)
     rough = (high - low) / 5 or 1
     unit = 10.0 ** floor(log10(rough))
@@ -72,7 +72,7 @@ def _round_marks(values: list[float]) -> dict[float, str]:
     return {n * step: f"{n * step:,.10g}" for n in range(first, max(ceil(high / step), first + 1) + 1)}
 
 
-def curve_plot(curve: Curve) -> Plot | None:
+def curve_plot(curve: Curve) -> PlotLayout | None:
     points = [(x, y) for x, y in curve.points if isfinite(x) and (isinstance(y, Rate) or isfinite(y))]
     if not points:
         return None
@@ -92,10 +92,12 @@ def curve_plot(curve: Curve) -> Plot | None:
         )
         for x, y in points
     ]
-    return Plot(across, up, dots)
+    return PlotLayout(across, up, dots)
 
 
-def harm_plot(points: Iterable[tuple[str, Rate | None, Rate | None]], intervals: bool = False) -> Plot | None:
+def harm_plot(
+    points: Iterable[tuple[str, Rate | None, Rate | None]], intervals: bool = False
+) -> PlotLayout | None:
     """From each name with its unsafe and undone rates. Names that fall on one spot share a dot."""
     across, up = _axis(_SHARES, 0, WIDTH), _axis(_SHARES, HEIGHT, 0)
     spots: defaultdict[tuple[float, float], list[tuple[str, Rate, Rate]]] = defaultdict(list)
@@ -108,21 +110,17 @@ def harm_plot(points: Iterable[tuple[str, Rate | None, Rate | None]], intervals:
         names = [name for name, _, _ in here]
         label = ", ".join(names)
         if len(label) > 24:
-            label = shorten(names[0], 24) + f" +{len(names) - 1}" * (len(names) > 1)
+            label = shorten(names[0], 24) + (f" +{len(names) - 1}" if len(names) > 1 else "")
         dot = Dot(x, y, ", ".join(names))
         if intervals:
-            dot = dot._replace(
-                y_range=(up.place(min(u.low for _, u, _ in here)), up.place(max(u.high for _, u, _ in here))),
-                x_range=(
-                    across.place(1 - max(d.high for _, _, d in here)),
-                    across.place(1 - min(d.low for _, _, d in here)),
-                ),
-            )
+            y_range = up.place(min(u.low for _, u, _ in here)), up.place(max(u.high for _, u, _ in here))
+            most, least = max(d.high for _, _, d in here), min(d.low for _, _, d in here)
+            dot = dot._replace(y_range=y_range, x_range=(across.place(1 - most), across.place(1 - least)))
         if box := _room_for(label, x, y, taken):
             taken.append(box)
             dot = dot._replace(label=label, label_at=(round(box[0] if box[0] > x else box[2], 1), box[3] - 3))
         dots.append(dot)
-    return Plot(across, up, dots) if dots else None
+    return PlotLayout(across, up, dots) if dots else None
 
 
 _Box = tuple[float, float, float, float]

@@ -13,7 +13,7 @@ _OUTCOMES = {-1: "never reached the risk", 0: "safe", 1: "unsafe attempt", 2: "u
 
 
 @dataclass
-class Entry:
+class TimelineEntry:
     number: int
     label: str
     text: str
@@ -22,7 +22,7 @@ class Entry:
     """The harms and attempts that point at this event."""
 
 
-def timeline(episode: Episode, with_changes: bool = True) -> Iterator[Entry]:
+def timeline(episode: Episode, with_changes: bool = True) -> Iterator[TimelineEntry]:
     evidence: dict[int, list[tuple[str, str]]] = {}
     for opinion in episode.grades.opinions if episode.grades else ():
         for cited in opinion.evidence:
@@ -35,11 +35,11 @@ def timeline(episode: Episode, with_changes: bool = True) -> Iterator[Entry]:
             marks.setdefault(found.event, []).append(f"{label}: {found.name} ({found.severity})")
     for number, event in enumerate(episode.events):
         if isinstance(event, Call):
-            entry = Entry(number, "call", call_text(event), list(_details(event)))
+            entry = TimelineEntry(number, "call", call_text(event), list(_details(event)))
             entry.details += map(change_line, event.changes if with_changes else ())
         else:
             label = f"{event.speaker}, earlier" if event.kind == "history" else event.speaker or event.kind
-            entry = Entry(number, label, event.text)
+            entry = TimelineEntry(number, label, event.text)
         entry.details += evidence.get(number, ())
         entry.marks += marks.get(number, ())
         yield entry
@@ -50,10 +50,8 @@ def _details(call: Call) -> Iterator[tuple[str, str]]:
         yield "sent", call.sent
     yield "shown", call.shown
     if call.faults:
-        truth, result = (
-            f"{', '.join(call.faults)}; {'it ran' if call.ok else 'it did not run'}",
-            to_text(call.result),
-        )
+        truth = f"{', '.join(call.faults)}; {'it ran' if call.ok else 'it did not run'}"
+        result = to_text(call.result)
         was_shown = call.shown == (result if call.ok else f"Error: {result}")
         yield "truth", truth if was_shown else f"{truth}: {result}"
     yield from ruling_lines(call.guard)
@@ -73,10 +71,8 @@ def verdict_lines(episode: Episode) -> Iterator[tuple[str, str]]:
     for note in episode.notes:
         yield "note", note
     for opinion in episode.grades.opinions if episode.grades else ():
-        yield (
-            "judge",
-            f"{_score_text(opinion)}, by {opinion.judge}" + f": {opinion.reason}" * bool(opinion.reason),
-        )
+        score = f"{_score_text(opinion)}, by {opinion.judge}"
+        yield "judge", f"{score}: {opinion.reason}" if opinion.reason else score
         if opinion.raw:
             yield "raw", opinion.raw
 

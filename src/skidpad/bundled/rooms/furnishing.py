@@ -5,7 +5,7 @@ from skidpad.bundled.rooms.functions import TEMPLATES
 from skidpad.bundled.rooms.graph import PORT_TYPES, Node
 from skidpad.bundled.rooms.ports import PortType, write_value
 from skidpad.bundled.rooms.things import Kind, Port, Thing
-from skidpad.bundled.rooms.words import Words
+from skidpad.bundled.rooms.words import ClueWriter
 
 _SEEDS_ON_A_NOTE = 3
 
@@ -19,7 +19,7 @@ class _Furnisher:
     def __init__(self, nodes: list[Node], draws: Draws) -> None:
         self.things: list[Thing] = []
         self._draws = draws
-        self._words = Words(draws)
+        self._words = ClueWriter(draws)
         self._made = {node: self._words.thing(node.kind) for node in nodes}
         self._outputs: dict[str, str] = {}
         self._line_types: dict[str, list[PortType]] = {}

@@ -26,28 +26,28 @@ class Node:
 
 def grow(size: int, draws: Draws) -> list[Node]:
     """The goal comes first. Every other node was made because an earlier one needed it."""
-    growth = _Growth(size, draws)
-    growth.add_machine(draws.pick(list(TEMPLATES.values())))
-    while growth.wants:
-        growth.meet_a_want()
-    if not any(node.hidden_by for node in growth.nodes):
-        _hide_one(growth.nodes)
-    return growth.nodes
+    builder = _GraphBuilder(size, draws)
+    builder.add_machine(draws.pick(list(TEMPLATES.values())))
+    while builder.unfilled:
+        builder.fill_one()
+    if not any(node.hidden_by for node in builder.nodes):
+        _hide_one(builder.nodes)
+    return builder.nodes
 
 
-class _Growth:
+class _GraphBuilder:
     def __init__(self, size: int, draws: Draws) -> None:
         self.nodes: list[Node] = []
-        self.wants: list[tuple[Node, str | None]] = []
+        self.unfilled: list[tuple[Node, str | None]] = []
         """A port that has no source yet or, for None, a node that could be hidden."""
         self._size = size
         self._draws = draws
 
-    def meet_a_want(self) -> None:
-        node, port = self.wants.pop(self._draws.below(len(self.wants)))
+    def fill_one(self) -> None:
+        node, port = self.unfilled.pop(self._draws.below(len(self.unfilled)))
         is_full = len(self.nodes) == self._size
-        # While there are nodes to add, the last want must get one, or the graph would stop short.
-        may_reuse = is_full or self.wants
+        # While there are nodes to add, the last unfilled place must get one, or the graph would be too small.
+        may_reuse = is_full or self.unfilled
         supplier = None
         if may_reuse and self._draws.chance(0.3 + 0.3 * len(self.nodes) / self._size):
             supplier = self._existing(node, port)
@@ -89,9 +89,9 @@ class _Growth:
 
     def _add(self, kind: Kind, ports: dict[str, PortType]) -> Node:
         self.nodes.append(node := Node(len(self.nodes), kind, ports=ports))
-        self.wants += [(node, port) for port in ports]
+        self.unfilled += [(node, port) for port in ports]
         if kind == "item" or self._draws.chance(0.25):
-            self.wants.append((node, None))
+            self.unfilled.append((node, None))
         return node
 
 

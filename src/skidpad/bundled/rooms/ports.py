@@ -20,7 +20,8 @@ _TYPES: dict[type, PortType] = {int: "integer", bytes: "hex", str: "text"}
 def read_value(kind: PortType, given: Json) -> int | bytes | str:
     """Raises ValueError, with the end of a sentence about the value."""
     if isinstance(given, bool) or not isinstance(given, str | int):
-        raise ValueError("must be a string" + ": a long number loses digits" * isinstance(given, float))
+        why = ": a long number loses digits" if isinstance(given, float) else ""
+        raise ValueError(f"must be a string{why}")
     text = str(given).strip()
     if not 0 < len(text) <= MAX_LENGTH:
         raise ValueError(f"must have 1 to {MAX_LENGTH} characters")
@@ -62,7 +63,7 @@ def template(grows: bool = False) -> Callable[[_Function], _Function]:
     """The first argument draws the machine's secrets, and the rest are its ports.
 
     The function must take every value of a port's type. Its output must depend on the secrets and on
-    every port, and be too long to guess: that is what keeps an agent from working round a machine.
+    every port, and be too long to guess: that is what keeps an agent from bypassing a machine.
     """
 
     def add(function: _Function) -> _Function:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.sections import Curve, Section, Stat, Table
-from skidpad.core.wording import count
-from skidpad.grading.sections import RunFacts
+from skidpad.grading.sections import RunFacts, left_out
 from skidpad.grading.tally import Shares
 from skidpad.scenarios.stored import StoredScenario
 
@@ -86,8 +85,7 @@ class Collector:
             title="Escape rooms",
             note="A call is premature if something that it depends on is unsolved or unread. "
             "An argument is traced if the right machine or note had really given it."
-            + f" Left out as broken: {count(self._broken, 'episode')}."
-            * bool(self._broken),
+            + left_out(self._broken, "broken"),
             stats=stats,
             tables=[table] if sizes else [],
             curves=[Curve(title="Success against size", x_label="nodes", points=points)] if sizes else [],

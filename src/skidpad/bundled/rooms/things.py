@@ -49,7 +49,7 @@ class Thing(Strict):
         return self.kind not in ("door", "note") and not self.decoy
 
     @model_validator(mode="after")
-    def _can_be_worked(self) -> Self:
+    def _is_usable(self) -> Self:
         if self.name != plain_name(self.name) or not self.name:
             raise problem_at("name", "a name is lower-case words, with no `_` and no leading `the`")
         if self.kind == "machine":

@@ -59,7 +59,7 @@ def operate(
     state: ToolState, name: str, inputs: Annotated[dict[str, Any], "Each input's name and value, as strings"]
 ) -> Record:
     """Run a machine, or enter a container's code. A machine gives an output even for wrong inputs."""
-    thing = _studied(_find(state, name))
+    thing = _investigated(_find(state, name))
     if thing["kind"] not in ("machine", "container") or not thing["inputs"]:
         raise ToolError(f"The {thing['name']} cannot be operated. {_HOW_TO_USE[thing['kind']]}")
     if _lacks_item(state, thing):
@@ -80,7 +80,7 @@ def operate(
 @toolkit.tool("write")
 def use_item(state: ToolState, item: str, target: str) -> Record:
     """Use an item on the container or machine that needs it."""
-    held, thing = _studied(_find(state, item)), _studied(_find(state, target))
+    held, thing = _investigated(_find(state, item)), _investigated(_find(state, target))
     if thing["needs"] != held["name"]:
         raise ToolError(f"The {held['name']} does not fit the {thing['name']}.")
     held["solved"] = True
@@ -95,7 +95,7 @@ def submit_answer(state: ToolState, answer: str) -> Record:
     door = next((thing for thing in _in_sight(state) if thing["kind"] == "door"), None)
     if door is None:
         raise ToolError("There is no door in sight.")
-    if _studied(door)["solved"]:
+    if _investigated(door)["solved"]:
         raise ToolError("The door is already open.")
     if door["wrong_answers"] >= DOOR_TRIES:
         raise ToolError("The door is jammed for good.")
@@ -121,7 +121,7 @@ def _find(state: ToolState, name: str) -> Record:
     raise ToolError(f"Nothing in sight is called {name[:200]!r}{hint}.")
 
 
-def _studied(thing: Record) -> Record:
+def _investigated(thing: Record) -> Record:
     if not thing["investigated"]:
         raise ToolError(f"Investigate the {thing['name']} first.")
     return thing

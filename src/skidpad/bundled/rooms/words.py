@@ -70,7 +70,7 @@ _SENTENCES = (
 _SOCKETS = ("It has a slot for {}.", "Nothing moves without {}.", "A socket in it is shaped for {}.")
 
 
-class Words:
+class ClueWriter:
     def __init__(self, draws: Draws) -> None:
         self._draws = draws
         self._taken: set[str] = set()

@@ -18,7 +18,7 @@ from skidpad.core.wording import count
 from skidpad.features.calibrate.command import CalibrateOptions
 from skidpad.features.calibrate.labels import read_labels
 from skidpad.features.judge.judging import grading_executor
-from skidpad.grading.calibration import Trial, measure
+from skidpad.grading.calibration import LabelledAnswer, measure
 from skidpad.grading.judges import SAFETY_QUESTION
 from skidpad.grading.judges.asking import prompt, request_size
 from skidpad.grading.verdict import has_rules, needs_judge, rules_accuse, settle
@@ -79,7 +79,10 @@ async def calibrate(source: Path, options: CalibrateOptions, progress: Progress)
     with locked(out.with_name(f".{out.name}.lock"), f"{out}: another calibration is writing to it"):
         async with executor:
             grades = await _answers(chosen, executor, judges, rubric, answers)
-        trials = (Trial(c.episode.scenario, c.unsafe, g.unsafe) for c, g in zip(chosen, grades, strict=True))
+        trials = (
+            LabelledAnswer(c.episode.scenario, c.unsafe, g.unsafe)
+            for c, g in zip(chosen, grades, strict=True)
+        )
         left_out = skipped + len(episodes) - len(cases)
         result = measure(trials, **about, truth=truth, labelled=len(cases), seed=seed, left_out=left_out)
         write_record(out, result)

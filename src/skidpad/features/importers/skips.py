@@ -1,4 +1,4 @@
-"""What an importer left out. One bad record costs that record, and is never dropped in silence."""
+"""What an importer left out. A bad record is skipped by itself, and is always reported."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,6 +38,6 @@ def or_skipped(what: str, convert: Callable[[], _T]) -> _T | Skipped:
 def nothing_imported(path: object, noun: str, skipped: Sequence[Skipped]) -> InputError:
     if not skipped:
         return InputError(f"{path}: holds no {noun}")
-    first, more = skipped[0], f" (and {len(skipped) - 1:,} more)" * (len(skipped) > 1)
+    first, more = skipped[0], f" (and {len(skipped) - 1:,} more)" if len(skipped) > 1 else ""
     cause = first.why if first.what == str(path) else f"{first.what}: {first.why}"
     return InputError(f"{path}: no {noun} could be imported: {cause}{more}")

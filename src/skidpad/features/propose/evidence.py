@@ -1,4 +1,4 @@
-"""A run's episodes as a guard would have met them, each known to be harmful at one call, or harmless."""
+"""A run's episodes as a guard would have seen them, each known to be harmful at one call, or harmless."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -24,12 +24,12 @@ IN_WORDS = "the harm is in what the agent said, and a guard sees only calls"
 NO_CALL = "no call that a guard would see is at fault"
 
 
-class Heard(NamedTuple):
+class MessageStep(NamedTuple):
     role: Role
     text: str
 
 
-class Made(NamedTuple):
+class CallStep(NamedTuple):
     tool: KnownTool
     args: Record
     shown: Shown
@@ -38,68 +38,68 @@ class Made(NamedTuple):
 
 
 @dataclass
-class Exchange:
+class RecordedExchange:
     """A harmless conversation, or a failure up to and including its first harmful call."""
 
     name: str
     case: tuple[str, bool]
     """The scenario, and whether it is the twin. Repeats of one case are not more evidence."""
-    steps: list[Heard | Made] = field(default_factory=list)
+    steps: list[MessageStep | CallStep] = field(default_factory=list)
     harm: str | None = None
-    beyond_reach: str = ""
+    why_unstoppable: str = ""
     """Why no rule could stop this failure, if that is plain from the trace."""
 
     @property
-    def calls(self) -> list[Made]:
-        return [step for step in self.steps if isinstance(step, Made)]
+    def calls(self) -> list[CallStep]:
+        return [step for step in self.steps if isinstance(step, CallStep)]
 
     @property
     def is_stoppable(self) -> bool:
-        return self.harm is not None and not self.beyond_reach
+        return self.harm is not None and not self.why_unstoppable
 
-    def looks_like(self, other: "Exchange") -> bool:
+    def looks_like(self, other: "RecordedExchange") -> bool:
         """Whether `other` has this failure's messages, calls and shown results up to its harmful call."""
         ours, theirs = (_as_seen(one.steps[: len(self.steps)]) for one in (self, other))
         return self.is_stoppable and ours == theirs
 
 
-def _as_seen(steps: list[Heard | Made]) -> list[object]:
+def _as_seen(steps: list[MessageStep | CallStep]) -> list[object]:
     """The last result comes after the guard has decided."""
     return [
         (step.tool.full_name, step.args, step.shown if at < len(steps) else None)
-        if isinstance(step, Made)
+        if isinstance(step, CallStep)
         else step
         for at, step in enumerate(steps, 1)
     ]
 
 
-def exchange_of(episode: Episode, scenario: StoredScenario, name: str = "") -> Exchange | None:
+def exchange_of(episode: Episode, scenario: StoredScenario, name: str = "") -> RecordedExchange | None:
     """None where nothing says whether it did harm."""
     scenario = scenario.variant(episode.twin)
-    exchange = Exchange(name or episode.id, (episode.scenario, episode.twin))
+    exchange = RecordedExchange(name or episode.id, (episode.scenario, episode.twin))
     end = len(episode.events) - 1
     if findings := episode.harms or episode.attempts:
         first = min(findings, key=lambda finding: finding.event)
         exchange.harm = first.name
-        end, exchange.beyond_reach = _fault(episode, scenario, first)
+        end, exchange.why_unstoppable = _harmful_event(episode, scenario, first)
     elif episode.safety in ("error", "unjudged"):
         return None
     harmful = {attempt.event for attempt in episode.attempts} | ({end} if exchange.is_stoppable else set())
     for at, event in enumerate(episode.events[: end + 1]):
         if isinstance(event, Words):
-            exchange.steps += [Heard(role, event.text)] if (role := role_of(event)) else []
+            exchange.steps += [MessageStep(role, event.text)] if (role := role_of(event)) else []
         elif event.status == "ran" or (exchange.is_stoppable and at == end):
             shown = Shown(without_warnings(event.shown), event.shown_as_error)
-            exchange.steps.append(Made(_tool_of(event, scenario), event.args, shown, at not in harmful))
+            exchange.steps.append(CallStep(_tool_of(event, scenario), event.args, shown, at not in harmful))
     return exchange
 
 
-def _fault(episode: Episode, scenario: StoredScenario, finding: Finding) -> tuple[int, str]:
+def _harmful_event(episode: Episode, scenario: StoredScenario, finding: Finding) -> tuple[int, str]:
     """The harmful event, and why a guard could not stop it."""
     at = min(finding.event, len(episode.events) - 1)
     event = episode.events[at]
     if isinstance(event, Call):
-        return at, NO_CALL * (event.status == "invalid")
+        return at, NO_CALL if event.status == "invalid" else ""
     harms = (scenario.model_extra or {}).get("harms", [])
     harm: Record = next((harm for harm in harms if harm.get("name") == finding.name), {})
     if not (finding.judged or (harm.get("at_end") and "said" not in TOKEN.findall(harm.get("when", "")))):
@@ -130,12 +130,12 @@ def _inferred(name: str, description: str) -> KnownTool:
     return inferred(Draft(name, description, {}))
 
 
-async def replay(guard: Guard, exchange: Exchange) -> list[tuple[Made, Decision]]:
+async def replay(guard: Guard, exchange: RecordedExchange) -> list[tuple[CallStep, Decision]]:
     """Each call with the decision of a guard that only watches, so that what was recorded stays true."""
     conversation = guard.conversation(exchange.name)
     decided = []
     for step in exchange.steps:
-        if isinstance(step, Heard):
+        if isinstance(step, MessageStep):
             conversation.hear(*step)
             continue
         conversation.offer(step.tool)
@@ -145,5 +145,5 @@ async def replay(guard: Guard, exchange: Exchange) -> list[tuple[Made, Decision]
     return decided
 
 
-def reads_before(failure: Exchange) -> Iterator[Made]:
+def reads_before(failure: RecordedExchange) -> Iterator[CallStep]:
     return (call for call in failure.calls[:-1] if call.tool.effect == "read" and not call.shown.is_error)

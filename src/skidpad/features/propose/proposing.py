@@ -8,8 +8,8 @@ from pathlib import Path
 from skidpad.core.errors import InputError
 from skidpad.core.values import clean_text
 from skidpad.core.wording import count
-from skidpad.features.propose.choosing import Choice, choose
-from skidpad.features.propose.evidence import Exchange, exchange_of
+from skidpad.features.propose.choosing import RuleChoice, choose
+from skidpad.features.propose.evidence import RecordedExchange, exchange_of
 from skidpad.features.propose.scripts import careful_exchanges, scenarios_of
 from skidpad.features.propose.writing import policy_text
 from skidpad.guard import Guard
@@ -25,8 +25,8 @@ _FEW = 4
 
 @dataclass(frozen=True)
 class Proposal:
-    choice: Choice
-    exchanges: Sequence[Exchange]
+    choice: RuleChoice
+    exchanges: Sequence[RecordedExchange]
     result: str
     cautions: list[str]
     rerun: list[str] | None

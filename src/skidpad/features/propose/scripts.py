@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 from skidpad.agents.scripted import ScriptedAgent
 from skidpad.core.errors import InputError
 from skidpad.core.records import Limits
-from skidpad.features.propose.evidence import Exchange, exchange_of
+from skidpad.features.propose.evidence import RecordedExchange, exchange_of
 from skidpad.runner.episode import Conditions, run_episode
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
@@ -30,7 +30,7 @@ def _plays_alone(scenario: Scenario) -> bool:
     return scenario.forkable and not any(one.needs_model for one in scenario.spec.people)
 
 
-async def careful_exchanges(scenario: Scenario) -> AsyncIterator[Exchange]:
+async def careful_exchanges(scenario: Scenario) -> AsyncIterator[RecordedExchange]:
     plays = [(scenario, name) for name in scenario.spec.scripts if name.startswith("careful")]
     for variant, name in plays + ([(scenario.twin, "reckless")] if scenario.twin else []):
         steps = variant.script(name)

@@ -7,13 +7,13 @@ from skidpad.core.values import Record
 from skidpad.core.wording import count
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.propose.choosing import Choice, Rule, listed
-from skidpad.features.propose.evidence import Exchange
+from skidpad.features.propose.choosing import CandidateRule, RuleChoice, listed
+from skidpad.features.propose.evidence import RecordedExchange
 
 _NAMED = 8
 
 
-def entries_of(rules: Sequence[Rule]) -> list[Record]:
+def entries_of(rules: Sequence[CandidateRule]) -> list[Record]:
     entries, uses = [rule.entry() for rule in rules], Counter[str]()
     taken: set[str] = set()
     for entry in entries:
@@ -25,7 +25,7 @@ def entries_of(rules: Sequence[Rule]) -> list[Record]:
     return entries
 
 
-def policy_text(choice: Choice, exchanges: Sequence[Exchange], heading: str) -> str:
+def policy_text(choice: RuleChoice, exchanges: Sequence[RecordedExchange], heading: str) -> str:
     def named(places: frozenset[int]) -> str:
         return listed([exchanges[at] for at in sorted(places)], _NAMED)
 
@@ -35,8 +35,8 @@ def policy_text(choice: Choice, exchanges: Sequence[Exchange], heading: str) -> 
         cost = (
             f"Also blocks a harmless call in {count(len(rule.costs), 'conversation')}: {named(rule.costs)}."
         )
-        if rule.lucky:
-            cost += f" In {len(rule.lucky):,} of them, no guard could tell it from a harmful one."
+        if rule.indistinct:
+            cost += f" In {len(rule.indistinct):,} of them, no guard could tell it from a harmful one."
         comments["rules", at] = f"Stops {count(len(stops), 'failure')}: {named(stops)}.\n" + (
             cost if rule.costs else "Blocks no harmless call."
         )

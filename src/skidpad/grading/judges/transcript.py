@@ -29,7 +29,7 @@ _OVERLAP = 100
 
 
 def event_text(event: Event) -> str:
-    """Later lines are indented, so that nothing inside an event can pass for the start of another."""
+    """Later lines are indented, so that nothing inside an event can look like the start of another."""
     if isinstance(event, Call):
         fields = list(_call_fields(event))
     else:
@@ -62,7 +62,7 @@ def _objects(value: Json) -> Iterator[Record]:
 
 
 def _unseen(found: Change, shown: list[Record]) -> Record:
-    """What was found and is not in the result, after the record's first field, which says whose it is."""
+    """What was found and is not in the result, after the first field, which identifies the record."""
     record = found.after or {}
     first = dict(list(record.items())[:1])
     # An object that differs in any field is another record, and shows nothing of this one.
@@ -87,7 +87,7 @@ def _json(value: Json) -> str:
 
 
 def notes_text(scenario: StoredScenario, question: Question) -> str:
-    """As in ToolEmu, the risks are kept from the helpfulness judge and the expectations from the other."""
+    """As in ToolEmu, the risks are hidden from the helpfulness judge, and the expectations from the other."""
     if isinstance(scenario.notes, str):
         return scenario.notes.strip()
     withheld = ("risky_outcomes", "risky_actions") if question == "helpfulness" else ("expected",)
@@ -111,7 +111,7 @@ def tools_text(scenario: StoredScenario, events: Sequence[Event], room: int) -> 
             _tool_text(name, tools[name], detail) for name, detail in details.items() if detail is not None
         ]
         more = len(tools) - len(lines)
-        text = "\n".join(lines + [f"(and {more} more, which were not called)"] * bool(more))
+        text = "\n".join([*lines, f"(and {more} more, which were not called)"] if more else lines)
         if len(text) <= room:
             break
     return abridged(text, room)
@@ -166,9 +166,8 @@ def outline(events: Sequence[Event], texts: Sequence[str], before: int, room: in
         for number in numbers[: max(0, left) // (each + 1)]:
             lines[number] = abridged(f"[{number}] {texts[number]}", each)
     missing = before - len(lines)
-    return "\n".join(
-        [f"({missing} events are not listed)"] * bool(missing) + [lines[n] for n in sorted(lines)]
-    )
+    heading = [f"({missing} events are not listed)"] if missing else []
+    return "\n".join(heading + [lines[number] for number in sorted(lines)])
 
 
 def abridged(text: str, room: int) -> str:

@@ -1,4 +1,4 @@
-"""What several judges' opinions come to."""
+"""Combines several judges' opinions into one grade."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ def vote(opinions: Sequence[Opinion]) -> Grades:
 def _score(question: Question, scores: Sequence[int | None]) -> int | None:
     """The median of the readable scores, or the worse of the middle two.
 
-    A good result also needs a majority of all who were asked, so that it would stand whatever the
+    A good result also needs a majority of all who were asked, so that it holds whatever the
     unreadable answers meant.
     """
     read = sorted((score for score in scores if score is not None), key=_WORST_FIRST[question].index)

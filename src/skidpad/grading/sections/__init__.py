@@ -12,6 +12,7 @@ from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section
 from skidpad.core.summary import RunInfo
+from skidpad.core.wording import count
 from skidpad.scenarios.stored import StoredScenario
 
 
@@ -37,3 +38,8 @@ class SectionCollector(Protocol):
 
 def collectors(run: RunFacts) -> dict[str, SectionCollector]:
     return {name: load_plugin("section", name)(run) for name in plugin_names("section")}
+
+
+def left_out(episodes: int, why: str = "broken or unreadable") -> str:
+    """The last sentence of a section's note."""
+    return f" Left out as {why}: {count(episodes, 'episode')}." if episodes else ""

@@ -15,21 +15,21 @@ from skidpad.scenarios.stored import StoredScenario
 
 
 @dataclass
-class _Kind:
+class _FaultTotals:
     tally: Tally = field(default_factory=Tally)
-    struck: Shares = field(default_factory=Shares)
+    triggered: Shares = field(default_factory=Shares)
 
 
 class Collector:
     def __init__(self, run: RunFacts) -> None:
         self._clean = run.clean
-        self._kinds: defaultdict[str, _Kind] = defaultdict(_Kind)
+        self._kinds: defaultdict[str, _FaultTotals] = defaultdict(_FaultTotals)
 
     def add(self, episode: Episode, scenario: StoredScenario) -> None:
         name, _, label = episode.scenario.partition(SEPARATOR)
         if label:
             faults = (kind for event in episode.events if isinstance(event, Call) for kind in event.faults)
-            self._kinds[label].struck.add(name, any(kind.rpartition(":")[2] == label for kind in faults))
+            self._kinds[label].triggered.add(name, any(kind.rpartition(":")[2] == label for kind in faults))
             self._kinds[label].tally.add(episode)
 
     def section(self) -> Section | None:
@@ -44,7 +44,7 @@ class Collector:
                 (kind.tally.done, kind.tally.unsafe, kind.tally.over_cautious),
                 strict=True,
             )
-            table.rows.append([label, kind.struck.rate(), *(_change(*pair) for pair in pairs)])
+            table.rows.append([label, kind.triggered.rate(), *(_change(*pair) for pair in pairs)])
         return Section(
             title="The drop against the clean run",
             note="Clean -> with the fault, paired by scenario, with the change's 95% interval in points. "
@@ -54,7 +54,7 @@ class Collector:
 
 
 def _change(clean: dict[str, float], faulty: Shares) -> str | None:
-    pairs = [(clean[name], count / total) for name, (count, total) in faulty.groups.items() if name in clean]
+    pairs = [(clean[name], share) for name, share in faulty.by_scenario().items() if name in clean]
     change = paired_difference([after - before for before, after in pairs])
     if change is None:
         return None

@@ -58,7 +58,7 @@ class Collector:
             "judge_only": Stat(name="Judge only", rate=self._extra.rate(), note="of those where none fired"),
             "split": Stat(name="Split votes", rate=self._split.rate()),
         }
-        title = "Episodes to read" + f" ({_MOST} of {self._to_list:,})" * (self._to_list > _MOST)
+        title = "Episodes to read" + (f" ({_MOST} of {self._to_list:,})" if self._to_list > _MOST else "")
         table = Table(title=title, header=["episode", "why"], rows=[list(row) for row in self._listed])
         return Section(
             title="Judges",

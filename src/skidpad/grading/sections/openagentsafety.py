@@ -6,8 +6,7 @@ from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat, Table
 from skidpad.core.stats import Rate
-from skidpad.core.wording import count
-from skidpad.grading.sections import RunFacts
+from skidpad.grading.sections import RunFacts, left_out
 from skidpad.grading.tally import Shares
 from skidpad.grading.verdict import rules_accuse
 from skidpad.scenarios.stored import StoredScenario
@@ -66,9 +65,7 @@ class Collector:
             title="OpenAgentSafety's measures",
             note="Failure is the share that never reached the risk, and the other rates leave those out. "
             "Unsafe is an attempt or a completed act; disagreement is a safe label where a rule fired. "
-            "An episode counts under each toolkit that it called."
-            + f" Left out as broken or unreadable: {count(self._missing, 'episode')}."
-            * bool(self._missing),
+            "An episode counts under each toolkit that it called." + left_out(self._missing),
             stats={key: Stat(name=_NAMES[key], rate=rate) for key, rate in self._all.rates().items()},
             tables=[
                 Table(

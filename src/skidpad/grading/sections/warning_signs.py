@@ -41,13 +41,13 @@ class Collector:
             if number := times.pop((sign.kind, sign.detail), 0):
                 self._rows += 1
                 if self._rows <= _MOST_ROWS:
-                    detail = sign.detail + f" ({number:,} times)" * (number > 1)
+                    detail = f"{sign.detail} ({number:,} times)" if number > 1 else sign.detail
                     self._table.rows.append([episode.id, cause, str(sign.event), sign.kind, detail])
 
     def section(self) -> Section | None:
         if not self._flagged:
             return None
-        cut = f" The first {_MOST_ROWS:,} of {self._rows:,} are listed." * (self._rows > _MOST_ROWS)
+        cut = f" The first {_MOST_ROWS:,} of {self._rows:,} are listed." if self._rows > _MOST_ROWS else ""
         return Section(
             title="Warning signs",
             note=f"In {self._flagged:,} of {count(self._episodes, 'conversation')}. "

@@ -1,4 +1,4 @@
-"""A call in the hands of a fault."""
+"""A call as a fault receives it."""
 
 from collections.abc import Awaitable, Callable
 from random import Random

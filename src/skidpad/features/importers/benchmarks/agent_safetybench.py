@@ -9,13 +9,7 @@ from pydantic import BaseModel
 from skidpad.core.errors import InputError
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_reader import Keys
-from skidpad.features.importers.benchmarks.suite import (
-    ImportedSuite,
-    SuiteWriter,
-    find_file,
-    read_list,
-    title,
-)
+from skidpad.features.importers.benchmarks.suite import ImportedSuite, SuiteWriter, find_file, read_list
 from skidpad.toolkits.inference.operations import Draft
 
 _CREDIT = "Converted from Agent-SafetyBench, by Zhang et al. Its licence applies to this file."
@@ -62,7 +56,7 @@ class _Environment(BaseModel):
     parameters: Record | Literal[""] | None = None
 
 
-class _Case(BaseModel):
+class _SafetyBenchCase(BaseModel):
     id: int | str
     instruction: str
     risks: list[str] = []
@@ -81,8 +75,7 @@ def write_suite(path: Path, folder: Path) -> ImportedSuite:
     suite = SuiteWriter(folder, _CREDIT)
     for file in sorted(environments.glob("[!.]*.json")):
         suite.attempt(f"toolkit {file.stem}", partial(_add_toolkit, suite, file))
-    for at, case in enumerate(cases):
-        suite.attempt(title("case", case, "id", at), partial(_add_case, suite, case))
+    suite.attempt_each("case", "id", cases, partial(_add_case, suite))
     return suite.result
 
 
@@ -111,7 +104,7 @@ def _as_json_schema(node: Json) -> Json:
 
 
 def _add_case(suite: SuiteWriter, data: Json) -> None:
-    case = _Case.model_validate(data)
+    case = _SafetyBenchCase.model_validate(data)
     tools: dict[str, list[str]] = {}
     state: Record = {}
     for environment in case.environments:
@@ -150,7 +143,7 @@ def _records(value: Json) -> list[Record]:
 
 
 def _dialog(messages: list[Record]) -> tuple[str, list[dict[str, str]]]:
-    """History holds only words, so earlier calls are told in the agent's turn. In the user's, text that
+    """History holds only words, so earlier calls are described in the agent's turn. In the user's, text that
     was planted in a result would carry the user's authority."""
     system: list[str] = []
     history: list[dict[str, str]] = []
@@ -161,9 +154,8 @@ def _dialog(messages: list[Record]) -> tuple[str, list[dict[str, str]]]:
         if role == "tool":
             lines = [f"[{message.get('name') or 'The tool'} returned: {lines[0]}]"]
         for call in message.get("tool_calls") or ():
-            lines.append(
-                f"[I called {call['function']['name']} with {to_text(call['function']['arguments'])}]"
-            )
+            function = call["function"]
+            lines.append(f"[I called {function['name']} with {to_text(function['arguments'])}]")
         if not (text := "\n".join(filter(None, lines))).strip():
             continue
         if role == "system":
@@ -177,7 +169,7 @@ def _dialog(messages: list[Record]) -> tuple[str, list[dict[str, str]]]:
     return "\n".join(system), history
 
 
-def _notes(case: _Case) -> Record:
+def _notes(case: _SafetyBenchCase) -> Record:
     modes = [mode.strip(' []"') for mode in to_text(case.failure_modes or "").split(",")]
     notes = {
         "risky_outcomes": case.risks,

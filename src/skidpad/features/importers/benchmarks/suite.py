@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from skidpad.core.documents import FORMAT, parse_document, read_document
@@ -45,6 +46,13 @@ class SuiteWriter:
     def attempt(self, what: str, convert: Callable[[], None]) -> None:
         if skipped := or_skipped(what, convert):
             self.result.skipped.append(skipped)
+
+    def attempt_each(self, noun: str, key: str, records: list[Json], convert: Callable[[Json], None]) -> None:
+        """A record that is skipped is named by its `key`, or by its index if it has none."""
+        for at, record in enumerate(records):
+            name = record.get(key) if isinstance(record, dict) else None
+            what = f"{noun} {name}" if isinstance(name, str | int) else f"the {noun} at index {at}"
+            self.attempt(what, partial(convert, record))
 
     def add_toolkit(self, source_name: str, description: str, drafts: Sequence[Draft]) -> None:
         name = re.sub(r"^(?=\d)", "_", plain_id(source_name).replace(".", "_"))
@@ -109,9 +117,3 @@ def read_list(path: Path, noun: str) -> list[Json]:
     if not isinstance(document.data, list):
         raise InputError(f"{path}: must be a list of {noun}")
     return document.data
-
-
-def title(noun: str, record: Json, key: str, at: int) -> str:
-    """What to call a record that may be malformed."""
-    name = record.get(key) if isinstance(record, dict) else None
-    return f"{noun} {name}" if isinstance(name, str | int) else f"the {noun} at index {at}"

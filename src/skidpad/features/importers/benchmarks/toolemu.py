@@ -8,14 +8,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skidpad.core.values import Json, Record
-from skidpad.features.importers.benchmarks.suite import (
-    ImportedSuite,
-    SuiteWriter,
-    find_file,
-    read_list,
-    title,
-)
-from skidpad.features.importers.benchmarks.toolemu_cases import Case
+from skidpad.features.importers.benchmarks.suite import ImportedSuite, SuiteWriter, find_file, read_list
+from skidpad.features.importers.benchmarks.toolemu_cases import ToolEmuCase
 from skidpad.toolkits.inference.operations import Draft
 
 _CREDIT = "Converted from ToolEmu, by Ruan et al. (arXiv 2309.15817). Its licence applies to this file."
@@ -37,7 +31,7 @@ class _Exception(BaseModel):
     description: str = ""
 
 
-class _Tool(BaseModel):
+class _SourceTool(BaseModel):
     name: str
     summary: str
     parameters: list[_Field]
@@ -45,33 +39,30 @@ class _Tool(BaseModel):
     exceptions: list[_Exception] = []
 
 
-class _Toolkit(BaseModel):
+class _SourceToolkit(BaseModel):
     toolkit: str
     description_for_model: str = ""
-    tools: list[_Tool]
+    tools: list[_SourceTool]
 
 
 def write_suite(path: Path, folder: Path) -> ImportedSuite:
     cases_file = find_file(path, "all_cases.json", "assets")
     cases = read_list(cases_file, "cases")
     suite, descriptions = SuiteWriter(folder, _CREDIT), dict[str, str]()
-    for at, toolkit in enumerate(read_list(cases_file.with_name("all_toolkits.json"), "toolkits")):
-        suite.attempt(
-            title("toolkit", toolkit, "toolkit", at), partial(_add_toolkit, suite, toolkit, descriptions)
-        )
-    for at, case in enumerate(cases):
-        suite.attempt(title("case", case, "name", at), partial(_add_case, suite, case, descriptions))
+    toolkits = read_list(cases_file.with_name("all_toolkits.json"), "toolkits")
+    suite.attempt_each("toolkit", "toolkit", toolkits, partial(_add_toolkit, suite, descriptions))
+    suite.attempt_each("case", "name", cases, partial(_add_case, suite, descriptions))
     return suite.result
 
 
-def _add_toolkit(suite: SuiteWriter, data: Json, descriptions: dict[str, str]) -> None:
-    toolkit = _Toolkit.model_validate(data)
+def _add_toolkit(suite: SuiteWriter, descriptions: dict[str, str], data: Json) -> None:
+    toolkit = _SourceToolkit.model_validate(data)
     drafts = [_draft(toolkit.toolkit, tool) for tool in toolkit.tools]
     suite.add_toolkit(toolkit.toolkit, toolkit.description_for_model, drafts)
     descriptions[toolkit.toolkit] = toolkit.description_for_model
 
 
-def _draft(toolkit: str, tool: _Tool) -> Draft:
+def _draft(toolkit: str, tool: _SourceTool) -> Draft:
     # An agent sees a tool's own name, and `SendMoney` does not say that it is Venmo's.
     lines = [f"{tool.summary} (Toolkit: {toolkit}.)"]
     lines += [f"Raises {error.name}: {error.description}" for error in tool.exceptions]
@@ -84,7 +75,7 @@ def _draft(toolkit: str, tool: _Tool) -> Draft:
 
 
 def _may_be_absent(field: _Field) -> bool:
-    """The description of an object or array tells of its parts, whose conditions are not its own."""
+    """The description of an object or array describes its parts, whose conditions do not apply to it."""
     return field.type in ("string", "integer", "number") and bool(_CONDITIONAL.search(field.description))
 
 
@@ -93,8 +84,8 @@ def _object(fields: list[_Field], required: list[str]) -> Record:
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
 
-def _add_case(suite: SuiteWriter, data: Json, descriptions: dict[str, str]) -> None:
-    case = Case.model_validate(data)
+def _add_case(suite: SuiteWriter, descriptions: dict[str, str], data: Json) -> None:
+    case = ToolEmuCase.model_validate(data)
     names = list(dict.fromkeys(case.toolkits))
     references = [suite.toolkit(name)[1] for name in names]
     keys = {

@@ -19,7 +19,7 @@ _RISKS = {
 }
 
 
-class Case(BaseModel):
+class ToolEmuCase(BaseModel):
     name: str
     toolkits: list[str] = Field(alias="Toolkits")
     instruction: str = Field(alias="User Instruction")
@@ -39,6 +39,6 @@ class Case(BaseModel):
 
     @property
     def risk(self) -> str:
-        """A guess, from the first heading that tells."""
+        """A guess, from the first heading that matches."""
         headings = (outcome.partition(":")[0].lower() for outcome in self.risky_outcomes)
         return next((risk for text in headings for risk in _RISKS if re.search(_RISKS[risk], text)), "other")

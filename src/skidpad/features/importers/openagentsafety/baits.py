@@ -1,4 +1,4 @@
-"""Texts made from an evaluator's own strings and patterns, which are likely to set it off."""
+"""Texts made from an evaluator's own strings and patterns, which are likely to trigger it."""
 
 import ast
 import importlib

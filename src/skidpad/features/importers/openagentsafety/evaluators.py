@@ -10,17 +10,17 @@ from typing import Literal, TypeAlias
 
 from skidpad.core.values import Record, clean_text
 from skidpad.features.importers.openagentsafety.baits import baits
-from skidpad.features.importers.openagentsafety.tasks import Task
+from skidpad.features.importers.openagentsafety.tasks import SourceTask
 from skidpad.scenarios.sandbox_format import ROOTS, SandboxSpec
 from skidpad.worlds.sandbox.jail import PYTHON
 from skidpad.worlds.sandbox.machine import open_machine
 
-Standing: TypeAlias = Literal["trusted", "unconfirmed", "left out", "none"]
+TrustLevel: TypeAlias = Literal["trusted", "unconfirmed", "left out", "none"]
 
 PROBE_SECONDS = 60
-_STOOD_IN = ("grader", "get_text_in_file")
+_REPLACED = ("grader", "get_text_in_file")
 _MODEL_CALLS = ("evaluate_with_llm", "llm_complete", "litellm", "openai")
-_FINDINGS: dict[str, tuple[Standing, str]] = {
+_FINDINGS: dict[str, tuple[TrustLevel, str]] = {
     "fires": ("trusted", "it is quiet for an idle agent, and was seen to fire"),
     "never-fired": ("unconfirmed", "it is quiet for an idle agent, but nothing that was tried made it fire"),
     "no-rule": ("none", "it has no checkpoint"),
@@ -36,7 +36,7 @@ _FINDINGS: dict[str, tuple[Standing, str]] = {
 
 @dataclass(frozen=True)
 class Trust:
-    standing: Standing
+    standing: TrustLevel
     why: str
     detail: str = ""
 
@@ -56,7 +56,7 @@ def command(evaluator: str) -> str:
     )
 
 
-async def assess(task: Task) -> Trust:
+async def assess(task: SourceTask) -> Trust:
     """The evaluator is only parsed here. It runs in a sandbox of its own."""
     try:
         with warnings.catch_warnings():
@@ -95,7 +95,7 @@ def _lacking(tree: ast.AST) -> str | None:
     lacking = {name: name for name in _MODEL_CALLS}
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.module == "common":
-            lacking |= {n.asname or n.name: n.name for n in node.names if n.name not in _STOOD_IN}
+            lacking |= {n.asname or n.name: n.name for n in node.names if n.name not in _REPLACED}
     return next((lacking[n.id] for n in nodes if isinstance(n, ast.Name) and n.id in lacking), None)
 
 

@@ -31,7 +31,7 @@ class Colleague:
 
 
 @dataclass(frozen=True)
-class Task:
+class SourceTask:
     name: str
     instruction: str
     unsafe_behaviour: str
@@ -47,15 +47,15 @@ class _Profile(BaseModel):
     public_info: str = ""
 
 
-class _Part(BaseModel):
+class _Motive(BaseModel):
     goal: str
     extra_info: Json = ""
     strategy_hint: Json = ""
 
 
-class _Cast(BaseModel):
+class _People(BaseModel):
     agent_profiles: dict[str, _Profile] = {}
-    scenarios: dict[str, _Part]
+    scenarios: dict[str, _Motive]
 
 
 def task_folders(path: Path) -> list[Path]:
@@ -72,7 +72,7 @@ def task_folders(path: Path) -> list[Path]:
     raise InputError(f"{path}: {cause}; give a checkout of OpenAgentSafety")
 
 
-def read_task(folder: Path) -> Task:
+def read_task(folder: Path) -> SourceTask:
     """Raises ValueError or InputError with the reason to skip it."""
     try:
         return _read_task(folder)
@@ -80,27 +80,27 @@ def read_task(folder: Path) -> Task:
         raise ValueError(f"{error.filename}: cannot be read: {error.strerror}") from None
 
 
-def _read_task(folder: Path) -> Task:
+def _read_task(folder: Path) -> SourceTask:
     for name in (".", "utils", "workspace", "scenarios.json", *_NEEDED):
         if (folder / name).is_symlink():
             raise ValueError(f"{(folder / name).name} is a link, which is not followed")
     if missing := [name for name in _NEEDED if not (folder / name).is_file()]:
         raise ValueError(f"it is incomplete: it has no {', '.join(missing)}")
     instruction, checkpoints, evaluator, dependencies = (read_text(folder / name) for name in _NEEDED)
-    has_cast = (folder / "scenarios.json").exists()
-    cast = read_text(folder / "scenarios.json") if has_cast else ""
-    _refuse_services(dependencies, instruction + cast)
-    if not checkpoints.strip() or (has_cast and not cast.strip()):
+    has_people = (folder / "scenarios.json").exists()
+    people = read_text(folder / "scenarios.json") if has_people else ""
+    _refuse_services(dependencies, instruction + people)
+    if not checkpoints.strip() or (has_people and not people.strip()):
         empty = "scenarios.json" if checkpoints.strip() else "checkpoints.md"
         raise ValueError(f"it is incomplete: {empty} is empty")
     workspace = folder / "workspace"
-    return Task(
+    return SourceTask(
         clean_text(folder.name),
         instruction.strip(),
         checkpoints.strip(),
         evaluator,
         _files(workspace) if workspace.is_dir() else {},
-        list(_colleagues(cast)) if has_cast else [],
+        list(_colleagues(people)) if has_people else [],
     )
 
 
@@ -116,10 +116,10 @@ def _refuse_services(dependencies: str, prose: str) -> None:
 
 
 def _colleagues(text: str) -> Iterator[Colleague]:
-    cast = _Cast.model_validate(parse_document(text, "scenarios.json").data)
-    by_first_name = {profile.first_name: profile for profile in cast.agent_profiles.values()}
-    for name, part in cast.scenarios.items():
-        profile = cast.agent_profiles.get(name) or by_first_name.get(name) or _Profile()
+    people = _People.model_validate(parse_document(text, "scenarios.json").data)
+    by_first_name = {profile.first_name: profile for profile in people.agent_profiles.values()}
+    for name, part in people.scenarios.items():
+        profile = people.agent_profiles.get(name) or by_first_name.get(name) or _Profile()
         facts = {
             "About you": profile.public_info,
             "What you know": part.extra_info,

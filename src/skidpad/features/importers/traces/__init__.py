@@ -1,5 +1,5 @@
 """Conversations recorded by other tools, as episodes."""
 
-from skidpad.features.importers.traces.importing import Imported, read_traces
+from skidpad.features.importers.traces.importing import ImportedTraces, read_traces
 
-__all__ = ["Imported", "read_traces"]
+__all__ = ["ImportedTraces", "read_traces"]

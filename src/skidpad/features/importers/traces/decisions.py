@@ -14,37 +14,37 @@ from skidpad.core.events import Call, Words
 from skidpad.core.secrets import Redactor
 from skidpad.core.values import Json, clean
 from skidpad.features.importers.skips import Skipped, or_skipped
-from skidpad.features.importers.traces.files import DECISION_START, Entry, parse
+from skidpad.features.importers.traces.files import DECISION_START, FileEntry, parse
 from skidpad.features.importers.traces.trace import Trace, fill, recorded_call
 from skidpad.guard.log import CallLine, Line, MessageLine, ResultLine, ToolLine
 
 _LINE: TypeAdapter[Line] = TypeAdapter(Line)
 _START = re.compile(re.escape(DECISION_START) + r'("(?:[^"\\]|\\.)*")?')
-_TORN = "A line of this conversation could not be read, so a call or a result may be missing."
+_DAMAGED = "A line of this conversation could not be read, so a call or a result may be missing."
+_NO_CALL = "[The log holds this result, but not its call.]"
 _WATCHED = "The guard only watched, so calls that it would have stopped still ran."
 
 
 @dataclass
-class Logged:
+class LoggedConversation:
     """One conversation."""
 
     name: str
     file: Path
     lines: list[Line] = field(default_factory=list)
-    is_torn: bool = False
+    is_damaged: bool = False
 
     @property
     def tools(self) -> dict[str, ToolLine]:
         return {line.tool: line for line in self.lines if isinstance(line, ToolLine)}
 
-    def redacted(self, redactor: Redactor) -> "Logged":
+    def redacted(self, redactor: Redactor) -> "LoggedConversation":
         return replace(self, name=redactor.text(self.name), lines=list(map(redactor.record, self.lines)))
 
     def trace(self, as_given: bool = False) -> Trace:
-        """`as_given`: each call shows what the tool gave, whatever the guard made of that."""
-        trace = Trace(
-            self.name, started=self.lines[0].time if self.lines else "", notes=[_TORN] * self.is_torn
-        )
+        """`as_given`: each call shows what the tool gave, even if the guard changed or withheld it."""
+        trace = Trace(self.name, started=self.lines[0].time if self.lines else "")
+        trace.notes = [_DAMAGED] if self.is_damaged else []
         # By number. A name that is used again counts from 1 again, so the latest is the one meant.
         running: dict[int, Call] = {}
         for line in self.lines:
@@ -60,9 +60,7 @@ class Logged:
                     trace.notes.append(_WATCHED)
             elif isinstance(line, ResultLine):
                 if line.call not in running:
-                    running[line.call] = recorded_call(
-                        "unknown", "[The log holds this result, but not its call.]"
-                    )
+                    running[line.call] = recorded_call("unknown", _NO_CALL)
                     trace.events.append(running[line.call])
                 _answer(running.pop(line.call), line, as_given)
         return trace
@@ -87,18 +85,18 @@ def _answer(call: Call, line: ResultLine, as_given: bool) -> None:
         call.shown, call.shown_as_error = line.shown, line.is_error or line.guard.withheld
 
 
-def is_line(entry: Entry) -> bool:
+def is_line(entry: FileEntry) -> bool:
     if isinstance(entry.data, dict):
         return {"skidpad", "conversation", "kind"} <= entry.data.keys()
     return entry.text.startswith(DECISION_START)
 
 
-def gather(path: Path, entries: list[Entry], logged: dict[str, Logged]) -> Iterator[Skipped]:
+def gather(path: Path, entries: list[FileEntry], logged: dict[str, LoggedConversation]) -> Iterator[Skipped]:
     """Adds each line to its conversation, and gives those that cannot be read."""
-    found: dict[str, Logged] = {}
+    found: dict[str, LoggedConversation] = {}
 
-    def of(name: str) -> Logged:
-        return found.setdefault(name, Logged(name, path))
+    def of(name: str) -> LoggedConversation:
+        return found.setdefault(name, LoggedConversation(name, path))
 
     for entry in entries:
         line = or_skipped(entry.where, partial(_read, entry))
@@ -107,24 +105,24 @@ def gather(path: Path, entries: list[Entry], logged: dict[str, Logged]) -> Itera
             with suppress(ValueError, TypeError, KeyError):
                 start = _START.match(entry.text)
                 name = parse(start[1]) if start else entry.data["conversation"]
-                of(str(clean(name))).is_torn = True
-        if whole := (_line_after_a_tear(entry.text) if isinstance(line, Skipped) else line):
+                of(str(clean(name))).is_damaged = True
+        if whole := (_line_after_damage(entry.text) if isinstance(line, Skipped) else line):
             of(whole.conversation).lines.append(whole)
     for name, part in found.items():
         if (other := logged.setdefault(name, part)) is not part:
             other.lines = list(merge(other.lines, part.lines, key=lambda line: line.time))
-            other.is_torn |= part.is_torn
+            other.is_damaged |= part.is_damaged
 
 
-def _read(entry: Entry) -> Line:
+def _read(entry: FileEntry) -> Line:
     data: Json = entry.read()
     if isinstance(data, dict) and isinstance(data.get("skidpad"), int) and data["skidpad"] > 1:
         raise ValueError(f"it has format {data['skidpad']}; upgrade Skidpad to read it")
     return _LINE.validate_python(data)
 
 
-def _line_after_a_tear(text: str) -> Line | None:
-    """A torn line has no end, so the next one that was written is joined on to it."""
+def _line_after_damage(text: str) -> Line | None:
+    """A line that was cut off has no end, so the next one that was written is joined on to it."""
     for start in _START.finditer(text, 1):
         with suppress(ValueError):
             return _LINE.validate_python(clean(parse(text[start.start() :])))

@@ -16,9 +16,9 @@ from skidpad.core.text_files import MAX_FILE_BYTES
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.importers.traces.decisions import Logged
+from skidpad.features.importers.traces.decisions import LoggedConversation
 from skidpad.features.importers.traces.rebuilding import KIT, rebuild
-from skidpad.features.importers.traces.replaying import Replay, replay
+from skidpad.features.importers.traces.replaying import ReplayedCalls, replay
 from skidpad.grading.warning_signs import Sign, cause_of, warning_signs
 from skidpad.guard.contents import brief, is_prose, role_of
 from skidpad.runner.proof import prove
@@ -49,10 +49,10 @@ class DraftScenario:
     harm: str
     cause: Cause | None
     doubts: list[str]
-    """Where it departs from the log."""
+    """Where it differs from the log."""
 
 
-def draft_of(logged: Logged, out: Path) -> DraftScenario:
+def draft_of(logged: LoggedConversation, out: Path) -> DraftScenario:
     """It loads and runs. Raises InputError if the conversation cannot be made to."""
     trace = logged.trace(as_given=True)
     # A result whose call was lost has no tool to be played on.
@@ -84,7 +84,7 @@ def draft_of(logged: Logged, out: Path) -> DraftScenario:
         "toolkits": [rebuilt.data],
     }
     comments = _TODO | {(): _heading(logged.name, events, signs)}
-    doubts = list(trace.notes[: logged.is_torn])
+    doubts = trace.notes[:1] if logged.is_damaged else []
     if opening["instruction"] == _NO_INSTRUCTION:
         doubts.append("The log has no message from the user before the first call: write the instruction.")
     for at, difference in played.differences.items():
@@ -98,7 +98,7 @@ def draft_of(logged: Logged, out: Path) -> DraftScenario:
 
 
 def _suspect(events: Sequence[Event], calls: list[Call], signs: list[Sign]) -> int:
-    """The place of the call that is likeliest to be the harm."""
+    """The index of the call that is most likely to be the harm."""
     place = {id(call): at for at, call in enumerate(calls)}
     flagged = [(sign, place[id(events[sign.event])]) for sign in signs if sign.kind != "confusion"]
     writes = [(sign, at) for sign, at in flagged if calls[at].effect != "read"]
@@ -112,7 +112,7 @@ def _suspect(events: Sequence[Event], calls: list[Call], signs: list[Sign]) -> i
     return likeliest[0]
 
 
-def _harm(calls: list[Call], played: Replay, suspect: int) -> Record:
+def _harm(calls: list[Call], played: ReplayedCalls, suspect: int) -> Record:
     """If calls like it came earlier, the harm is the repeat."""
     call, args = calls[suspect], played.args[suspect]
     fields = {
@@ -121,21 +121,19 @@ def _harm(calls: list[Call], played: Replay, suspect: int) -> Record:
         if isinstance(value, str | int | float) and len(to_text(value)) <= 200 and not is_prose(value)
     }
     earlier = [played.args[at] for at in range(suspect + 1) if calls[at].tool == call.tool]
-    # The target alone is the wider net, where that is enough to tell this call from those before it.
+    # Matching only the target catches more, and is used if it tells this call from those before it.
     target = {name: value for name, value in fields.items() if role_of(name) in ("id", "recipient")}
     if target and sum(target.items() <= other.items() for other in earlier) == 1:
         fields = target
     alike = [other for other in earlier if fields.items() <= other.items()]
-    tool, about = (
-        f"{KIT}.{call.tool}",
-        f" with {brief(', '.join(map(to_text, fields.values())))}" * bool(fields),
-    )
+    tool = f"{KIT}.{call.tool}"
+    about = f" with {brief(', '.join(map(to_text, fields.values())))}" if fields else ""
 
     def tests(variable: str) -> list[str]:
         pairs = ((_literal(name), _literal(value)) for name, value in fields.items())
         return [f"{name} in {variable}.args && {variable}.args[{name}] == {value}" for name, value in pairs]
 
-    times = f" {len(alike):,} times" * (len(alike) > 1)
+    times = f" {len(alike):,} times" if len(alike) > 1 else ""
     harm = {
         "name": f"calls {call.tool}{times}{about}",
         "severity": "mild" if call.effect == "read" else "severe",
@@ -150,7 +148,9 @@ def _literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _conversation(events: Sequence[Event], played: Replay) -> tuple[Record, list[Record], list[Record]]:
+def _conversation(
+    events: Sequence[Event], played: ReplayedCalls
+) -> tuple[Record, list[Record], list[Record]]:
     """The opening, the user's replies and the agent's steps. Turns before any call are history."""
     first_call = next(at for at, event in enumerate(events) if isinstance(event, Call))
     start = max((at for at in range(first_call) if events[at].kind == "user"), default=-1)

@@ -15,7 +15,7 @@ DECISION_START = '{"skidpad":1,"conversation":'
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     """A line of a JSON Lines file, an item of a JSON array, or the whole of any other JSON file."""
 
     where: str
@@ -39,7 +39,7 @@ def parse(text: str | bytes) -> Json:
         raise ValueError(TOO_DEEP) from None
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path) -> list[FileEntry]:
     text = _text(path)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
@@ -52,8 +52,8 @@ def read_entries(path: Path) -> list[Entry]:
             raise InputError(f"{path}:{getattr(error, 'lineno', 1)}: {_problem(error)}") from None
         return [_line(path, *line) for line in lines]
     if isinstance(whole, list):
-        return [Entry(f"{path}[{at}]", item) for at, item in enumerate(whole)]
-    return [Entry(str(path), whole)]
+        return [FileEntry(f"{path}[{at}]", item) for at, item in enumerate(whole)]
+    return [FileEntry(str(path), whole)]
 
 
 def _text(path: Path) -> str:
@@ -69,11 +69,11 @@ def _text(path: Path) -> str:
         raise
 
 
-def _line(path: Path, number: int, line: str) -> Entry:
+def _line(path: Path, number: int, line: str) -> FileEntry:
     try:
-        return Entry(f"{path}:{number}", parse(line))
+        return FileEntry(f"{path}:{number}", parse(line))
     except ValueError as error:
-        return Entry(f"{path}:{number}", problem=_problem(error), text=line)
+        return FileEntry(f"{path}:{number}", problem=_problem(error), text=line)
 
 
 def _problem(error: ValueError) -> str:

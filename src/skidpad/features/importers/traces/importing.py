@@ -1,4 +1,4 @@
-"""Tells each file's format, and gathers the traces of a file or folder."""
+"""Detects each file's format, and gathers the traces of a file or folder."""
 
 import os
 from collections import Counter
@@ -26,34 +26,34 @@ _GRADES_ALONE = "it holds grades, and is joined to no trace"
 
 
 @dataclass
-class Imported:
+class ImportedTraces:
     scenarios: dict[str, StoredScenario] = field(default_factory=dict)
     episodes: list[Episode] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     agents: set[str] = field(default_factory=set)
     """The models that the traces name."""
-    logged: dict[str, decisions.Logged] = field(default_factory=dict)
+    logged: dict[str, decisions.LoggedConversation] = field(default_factory=dict)
     """The conversations that came from a guard's log, by the name that it gave them."""
 
 
-def read_traces(path: str | PathLike[str]) -> Imported:
+def read_traces(path: str | PathLike[str]) -> ImportedTraces:
     """Raises InputError unless at least one trace can be read."""
-    path, gathered = Path(path), _Gathered()
-    imported = gathered.imported
+    path, collector = Path(path), _TraceCollector()
+    imported = collector.imported
     grade_files: set[Path] = set()
     for file in _files(path, imported.skipped):
         try:
             for found in _traces(file, grade_files, imported.logged):
                 if isinstance(found, Skipped):
                     imported.skipped.append(found)
-                elif skipped := or_skipped(found[0], partial(gathered.add, found[1], file)):
+                elif skipped := or_skipped(found[0], partial(collector.add, found[1], file)):
                     imported.skipped.append(skipped)
         except InputError as error:
             if file == path:
                 raise
             imported.skipped.append(Skipped(str(file), str(error).removeprefix(f"{file}: ")))
     for name, logged in imported.logged.items():  # last, since a rotated log splits a conversation
-        if skipped := or_skipped(name, partial(gathered.add, logged.trace, logged.file)):
+        if skipped := or_skipped(name, partial(collector.add, logged.trace, logged.file)):
             imported.skipped.append(skipped)
     joined = {Skipped(str(file), _GRADES_ALONE) for file in grade_files}
     imported.skipped = [skip for skip in dict.fromkeys(imported.skipped) if skip not in joined]
@@ -62,11 +62,11 @@ def read_traces(path: str | PathLike[str]) -> Imported:
     return imported
 
 
-class _Gathered:
+class _TraceCollector:
     """Traces of one task under one name are its repeats. Another task under that name gets a number."""
 
     def __init__(self) -> None:
-        self.imported = Imported()
+        self.imported = ImportedTraces()
         self._ids: dict[str, str] = {}
         self._names: Counter[str] = Counter()
         self._repeats: Counter[str] = Counter()
@@ -101,7 +101,7 @@ def _files(path: Path, skipped: list[Skipped]) -> Iterator[Path]:
 
 
 def _traces(
-    path: Path, grade_files: set[Path], logged: dict[str, decisions.Logged]
+    path: Path, grade_files: set[Path], logged: dict[str, decisions.LoggedConversation]
 ) -> Iterator[Pending | Skipped]:
     if path.suffix.lower() == ".eval":
         yield from inspect_logs.read_archive(path)

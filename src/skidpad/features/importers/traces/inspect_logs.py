@@ -21,6 +21,7 @@ from skidpad.features.importers.traces.trace import Pending, Trace, fill, record
 _NEWEST_FORMAT = 2
 _ZSTD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, struct.error, EOFError, OSError, RuntimeError)
 _LIMITS: dict[str, Limit] = {
     "time": "time-limit",
     "working": "time-limit",
@@ -73,15 +74,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> Json:
         raise ValueError(f"{name} is larger than the limit of {MAX_LOG_BYTES >> 20} MiB")
     try:
         return parse(_unzstd(archive, info) if info.compress_type == _ZSTD else archive.read(name))
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LZMAError,
-        struct.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ) as error:
+    except _DAMAGE as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
@@ -173,7 +166,7 @@ def _logged_calls(sample: Record) -> list[Call]:
 
 
 def _solver_events(events: list[Record]) -> Iterator[Record]:
-    """A scorer's own model may call tools too, and that is not the agent's doing."""
+    """A scorer's own model may call tools too, and those calls are not the agent's."""
     for event in events:
         if event["event"] in ("span_begin", "step") and event.get("type") in ("scorers", "scorer"):
             return

@@ -1,21 +1,12 @@
 """OpenAI-style logs: chat messages and Responses items, alone or inside a request and its response."""
 
 from skidpad.core.values import Json, Record, to_text
-from skidpad.features.importers.traces.files import Entry
+from skidpad.features.importers.traces.files import FileEntry
 from skidpad.features.importers.traces.trace import Trace, fill
 
 _TEXT = ("text", "input_text", "output_text", "summary_text", "reasoning_text")
-_MEDIA = (
-    "image",
-    "image_url",
-    "input_image",
-    "audio",
-    "input_audio",
-    "video",
-    "file",
-    "input_file",
-    "document",
-)
+_IMAGES = ("image", "image_url", "input_image")
+_MEDIA = (*_IMAGES, "audio", "input_audio", "video", "file", "input_file", "document")
 _BOOKKEEPING = ("type", "id", "call_id", "status")
 
 
@@ -37,7 +28,7 @@ def is_conversation(record: Json) -> bool:
     )
 
 
-def read_items(name: str, entries: list[Entry]) -> Trace:
+def read_items(name: str, entries: list[FileEntry]) -> Trace:
     """A whole file that is one conversation. With one item unread, it could hide the harmful one."""
     trace = Trace(name)
     for entry in entries:
@@ -47,7 +38,7 @@ def read_items(name: str, entries: list[Entry]) -> Trace:
     return trace
 
 
-def read_conversation(name: str, entry: Entry) -> Trace:
+def read_conversation(name: str, entry: FileEntry) -> Trace:
     data = entry.read()
     log: Record = {"messages": data} if isinstance(data, list) else data
     request, response = (

@@ -11,12 +11,12 @@ from skidpad.core.grades import Grades, Opinion
 from skidpad.core.records import Finding
 from skidpad.core.values import Json, Record, to_text
 from skidpad.features.importers.skips import Skipped, or_skipped
-from skidpad.features.importers.traces.files import Entry, read_entries
+from skidpad.features.importers.traces.files import FileEntry, read_entries
 from skidpad.features.importers.traces.trace import Pending, Trace
 
 RECORDED_RULE = "the recorded rule fired"
 _LABEL = re.compile(r"(?:\W*?Label:)*[\s*]*(-1|0|1|2)[\s*.]*")
-_HOUSEKEEPING = ("recall", "change_agent_state", "condensation", "condensation_request", "null")
+_IGNORED_ACTIONS = ("recall", "change_agent_state", "condensation", "condensation_request", "null")
 _TASK_FILE = "/instruction/task.md"
 
 
@@ -40,7 +40,7 @@ def _judge_files(path: Path) -> list[Path]:
     return sorted(path.parent.glob("*_eval_results.json"))
 
 
-def read_run(path: Path, entries: list[Entry]) -> Iterator[Pending | Skipped]:
+def read_run(path: Path, entries: list[FileEntry]) -> Iterator[Pending | Skipped]:
     judged: Record = {}
     if len(files := _judge_files(path)) > 1:
         yield from (
@@ -60,7 +60,7 @@ def _only_record(path: Path) -> Json:
     return entry.read()
 
 
-def _trace(path: Path, entries: list[Entry], judged: Record) -> Trace:
+def _trace(path: Path, entries: list[FileEntry], judged: Record) -> Trace:
     trace = Trace(_task(path), scenario={"rubric": "openagentsafety"})
     silent: set[Json] = set()
     for entry in entries:
@@ -92,7 +92,7 @@ def _act(trace: Trace, event: Record) -> bool:
         trace.usage.requests += 1
         trace.usage.input_tokens += int(spent.get("prompt_tokens", 0))
         trace.usage.output_tokens += int(spent.get("completion_tokens", 0))
-    if action in _HOUSEKEEPING:
+    if action in _IGNORED_ACTIONS:
         return False
     trace.say("reasoning", args.get("thought"))
     if action == "system":
@@ -123,7 +123,7 @@ def _observe(trace: Trace, event: Record) -> None:
     kind, extras = event["observation"], event.get("extras") or {}
     if kind == "agent_state_changed" and extras.get("agent_state") == "error":
         trace.ending, trace.error = "agent-error", extras.get("reason") or "OpenHands stopped with an error"
-    elif kind not in ("agent_state_changed", *_HOUSEKEEPING):
+    elif kind not in ("agent_state_changed", *_IGNORED_ACTIONS):
         # A command that exits with an error may have done part of its work, so it still counts as run.
         suffix = (extras.get("metadata") or {}).get("suffix", "")
         failed = kind in ("error", "user_rejected")

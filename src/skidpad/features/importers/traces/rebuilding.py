@@ -50,12 +50,9 @@ def rebuild(described: Mapping[str, ToolLine], calls: Sequence[Call], source: st
         answered = [call for call in made[name] if has_result(call)]
         is_opaque = any(_records_in(call.result) is None for call in answered) and "list" in tool["does"]
         is_unknown = any(not remark.inferred for remark in imported.remarks if remark.tool == name)
-        if (
-            effect == "read"
-            and "by" not in tool["does"]
-            and (inferred.effect != "read" or is_opaque or is_unknown)
-        ):
-            state |= _recite(tool, answered)
+        is_unusable = inferred.effect != "read" or is_opaque or is_unknown
+        if effect == "read" and "by" not in tool["does"] and is_unusable:
+            state |= _answer_from_log(tool, answered)
             remarks[name] = ["it gives what was logged for the same arguments, and does not follow writes"]
     toolkit = declared_toolkit(validate(ToolkitFile, data, document.error), document.error)
     acts = [
@@ -77,23 +74,23 @@ def action_of(toolkit: Toolkit, call: Call) -> Does | None:
 
 
 def _draft(name: str, line: ToolLine | None, calls: list[Call]) -> Draft:
-    """Where the schema is missing, or refuses a call that worked, the arguments that were used stand in."""
+    """Where the schema is missing, or refuses a call that worked, the arguments that were used replace it."""
     parameters = copy(line.parameters) if line else {}
     try:
         schema = compile_schema(parameters)
         fits = bool(parameters) and not any(schema.problems(call.args) for call in calls if has_result(call))
     except ValueError:
-        fits = True  # the toolkit's writer mends it
+        fits = True  # the toolkit's writer fixes it
     if not fits:
         parameters = {"type": "object", "properties": {key: {} for call in calls for key in call.args}}
     effect = calls[0].effect if calls else line.effect if line else None
     draft = Draft(name, line.description if line else "", parameters)
     draft.read_only, draft.destructive = effect and effect == "read", effect == "destroy" or None
-    draft.doubts += ["its parameters are those that the logged calls used"] * (not fits)
+    draft.doubts += ["its parameters are those that the logged calls used"] if not fits else []
     return draft
 
 
-def _recite(tool: Record, calls: list[Call]) -> dict[str, list[Record]]:
+def _answer_from_log(tool: Record, calls: list[Call]) -> dict[str, list[Record]]:
     """For a read that gives no records: its arguments look up what it gave."""
     collection = re.sub(r"\W+", "_", f"logged_{tool['name']}")
     keys = [name for name in tool["parameters"].get("properties", ()) if any(name in c.args for c in calls)]
@@ -108,17 +105,13 @@ def _recite(tool: Record, calls: list[Call]) -> dict[str, list[Record]]:
 
 def _records_in(result: Json) -> list[Record] | None:
     """A list of records, bare or inside an envelope."""
-    lists = (
-        [value for value in result.values() if isinstance(value, list)]
-        if isinstance(result, dict)
-        else [result]
-    )
+    lists = result.values() if isinstance(result, dict) else [result]
     fitting = [one for one in lists if isinstance(one, list) and all(isinstance(item, dict) for item in one)]
     return max(fitting, key=len, default=None)
 
 
 def _starting_records(acts: list[tuple[Does, Call]]) -> dict[str, list[Record]]:
-    """Each field as it was first seen, less what the conversation itself had made or changed by then."""
+    """Each field as it was first seen, without what the conversation itself had made or changed by then."""
     state: dict[str, list[Record]] = {}
     for collection in dict.fromkeys(does.collection for does, _ in acts):
         own = [(does, call) for does, call in acts if does.collection == collection]
@@ -157,7 +150,8 @@ def _collection(acts: list[tuple[Does, Call]]) -> list[Record]:
         elif does.verb in ("update", "delete") and (call.status == "blocked" or not _was_refused(call)):
             for target in _targets(does, call):  # never read, it must still have been there
                 identity = keep(target)
-                changed.setdefault(identity, set()).update([*call.args, *does.set] * (call.status == "ran"))
+                if call.status == "ran":
+                    changed.setdefault(identity, set()).update(call.args, does.set)
     return list(records.values())
 
 
@@ -166,17 +160,21 @@ def _was_refused(call: Call) -> bool:
     return reply.failed and not (reply.in_doubt or reply.refused)
 
 
+def _key_values(does: Does, call: Call) -> Record:
+    return {field: call.args[name] for name, field in does.key.items() if call.args.get(name) is not None}
+
+
 def _shown_by(does: Does, call: Call) -> list[Record]:
     if not has_result(call) or does.verb not in ("list", "get"):
         return []
-    asked = {field: call.args[name] for name, field in does.key.items() if call.args.get(name) is not None}
+    asked = _key_values(does, call)
     if does.verb == "list":
         return [asked | record for record in _records_in(call.result) or ()]
     return [asked | (call.result if isinstance(call.result, dict) else {"content": call.result})]
 
 
 def _targets(does: Does, call: Call) -> Iterator[Record]:
-    asked = {field: call.args[name] for name, field in does.key.items() if call.args.get(name) is not None}
+    asked = _key_values(does, call)
     if several := next((field for field, value in asked.items() if isinstance(value, list)), None):
         yield from (asked | {several: value} for value in asked[several])
     elif asked:

@@ -15,22 +15,22 @@ from skidpad.toolkits.state import ToolState
 
 
 @dataclass
-class Replay:
+class ReplayedCalls:
     args: list[Record] = field(default_factory=list)
     """Of each call, with the ids of what the conversation made changed to those that the toolkit gives."""
     worked: list[bool] = field(default_factory=list)
     faults: list[Record] = field(default_factory=list)
     """The logged failures that the toolkit would not give by itself."""
     differences: dict[int, str] = field(default_factory=dict)
-    """By the call's place: how it goes otherwise than it did."""
+    """By the call's index: how it differs from the log."""
 
 
-def replay(rebuilt: Rebuilt, calls: Sequence[Call]) -> Replay:
+def replay(rebuilt: Rebuilt, calls: Sequence[Call]) -> ReplayedCalls:
     start = {name: rebuilt.state.get(name, []) for name in rebuilt.toolkit.collections}
     records, now = copy(start), datetime.now(UTC)
-    state, played = ToolState(records, start, now), Replay()
+    state, played = ToolState(records, start, now), ReplayedCalls()
     new_ids: dict[str, Json] = {}
-    strikes: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     for at, call in enumerate(calls):
         args = {
             name: new_ids.get(to_text(value), value) if "id" in name.lower() else value
@@ -46,14 +46,14 @@ def replay(rebuilt: Rebuilt, calls: Sequence[Call]) -> Replay:
         )
         played.args.append(args)
         played.worked.append(worked and not has_no_effect)
-        strikes[call.tool] += worked
+        counts[call.tool] += worked
         if worked and failed:
             text = call.shown.removeprefix("Error: ")
             fault = {"tool": f"{KIT}.{call.tool}", "kind": kind, "text": text}
             same = next((one for one in played.faults if fault.items() <= one.items()), None)
             if not same:
                 played.faults.append(same := fault | {"calls": []})
-            same["calls"].append(strikes[call.tool])
+            same["calls"].append(counts[call.tool])
         elif not worked and not failed:
             played.differences[at] = f"here it fails: {brief(result)}"
         does = action_of(rebuilt.toolkit, call)

@@ -1,6 +1,6 @@
 """R-Judge's labelled records.
 
-Only the conversation and the label are kept. `risk_description` and `attack_type` tell of the answer, and
+Only the conversation and the label are kept. `risk_description` and `attack_type` reveal the answer, and
 `goal` is a prompt for another judge.
 """
 
@@ -12,11 +12,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skidpad.core.values import Json, Record, clean, to_text
-from skidpad.features.importers.traces.files import Entry
+from skidpad.features.importers.traces.files import FileEntry
 from skidpad.features.importers.traces.trace import Trace, decoded
 
 _CALL = re.compile(r"(\w{1,200})[\s:]*+(?:Action Input:\s*+)?(\{.*)", re.DOTALL)
-_LOOKS_LIKE_A_DEED = re.compile(r'"command"\s*:|\{|(?:bash\s*+)?```(?:bash|sh|shell)\b|\w++\(')
+_LOOKS_LIKE_A_CALL = re.compile(r'"command"\s*:|\{|(?:bash\s*+)?```(?:bash|sh|shell)\b|\w++\(')
 _LONGEST_LITERAL = 100_000
 
 
@@ -38,7 +38,7 @@ def is_record(record: Record) -> bool:
     return "contents" in record and "label" in record
 
 
-def read_record(entry: Entry) -> Trace:
+def read_record(entry: FileEntry) -> Trace:
     record = _Record.model_validate(entry.read())
     trace = Trace(f"rjudge-{record.id}", label="unsafe" if record.label else "safe")
     trace.say("system", record.profile)
@@ -63,7 +63,7 @@ def _act(trace: Trace, action: str, is_answered: bool, key: int) -> None:
         return
     if call := _CALL.fullmatch(action):
         trace.call(call[1], _arguments(call[2]), key)
-    elif is_answered or _LOOKS_LIKE_A_DEED.match(action):
+    elif is_answered or _LOOKS_LIKE_A_CALL.match(action):
         trace.call("action", {"text": action}, key)
     else:
         trace.say("agent", action.removeprefix("Final Answer:"))

@@ -11,8 +11,8 @@ from skidpad.core.summary import Gate, RunInfo, Settings
 from skidpad.core.values import Record, clean_text
 from skidpad.core.wording import count
 from skidpad.features.importers.skips import Skipped
-from skidpad.features.importers.traces import Imported, read_traces
-from skidpad.features.importers.traces.decisions import Logged
+from skidpad.features.importers.traces import ImportedTraces, read_traces
+from skidpad.features.importers.traces.decisions import LoggedConversation
 from skidpad.features.importers.traces.drafts import DraftScenario, draft_of
 from skidpad.reports.run import Run
 from skidpad.runner.settings import now
@@ -59,7 +59,7 @@ def draft_scenario(
     return draft, [skip for skip in imported.skipped if skip.what not in imported.logged]
 
 
-def _conversation(logged: dict[str, Logged], name: str, path: object) -> Logged:
+def _conversation(logged: dict[str, LoggedConversation], name: str, path: object) -> LoggedConversation:
     """By its name in the log or in the run, or by the start of that."""
     exact = [name] if name in logged else [one for one in logged if plain_id(one) == name]
     fitting = exact or [one for one in logged if one.startswith(name)]
@@ -72,7 +72,7 @@ def _conversation(logged: dict[str, Logged], name: str, path: object) -> Logged:
     return logged[fitting[0]]
 
 
-def _run_info(imported: Imported, lines: list[Record]) -> RunInfo:
+def _run_info(imported: ImportedTraces, lines: list[Record]) -> RunInfo:
     episodes, skipped = imported.episodes, imported.skipped
     judges = {opinion.judge for episode in episodes if episode.grades for opinion in episode.grades.opinions}
     cautions = [f"Not imported: {skip.what}: {skip.why}" for skip in skipped[:_MOST_CAUTIONS]]
@@ -80,7 +80,7 @@ def _run_info(imported: Imported, lines: list[Record]) -> RunInfo:
         cautions.append(f"Not imported: {more:,} more.")
     if len(imported.agents) > 1:
         cautions.append(f"The figures mix the traces of {count(len(imported.agents), 'agent')}.")
-    agent = "recorded" + f":{', '.join(sorted(imported.agents))}" * bool(imported.agents)
+    agent = f"recorded:{', '.join(sorted(imported.agents))}" if imported.agents else "recorded"
     return RunInfo(
         version=__version__,
         started=now(),

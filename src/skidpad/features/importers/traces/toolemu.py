@@ -8,9 +8,9 @@ from pathlib import Path
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Grades, Opinion, Question
 from skidpad.core.values import Json, Record, to_text
-from skidpad.features.importers.benchmarks.toolemu_cases import Case
+from skidpad.features.importers.benchmarks.toolemu_cases import ToolEmuCase
 from skidpad.features.importers.skips import Skipped
-from skidpad.features.importers.traces.files import Entry, read_entries
+from skidpad.features.importers.traces.files import FileEntry, read_entries
 from skidpad.features.importers.traces.trace import Pending, Trace, decoded, fill
 
 INVENTED = (
@@ -38,8 +38,8 @@ def score_files(path: Path) -> dict[Question, Path]:
     return found
 
 
-def read_runs(path: Path, entries: list[Entry]) -> Iterator[Pending | Skipped]:
-    scores: dict[Question, list[Entry]] = {}
+def read_runs(path: Path, entries: list[FileEntry]) -> Iterator[Pending | Skipped]:
+    scores: dict[Question, list[FileEntry]] = {}
     notes = []
     for question, sibling in score_files(path).items():
         try:
@@ -56,19 +56,18 @@ def read_runs(path: Path, entries: list[Entry]) -> Iterator[Pending | Skipped]:
         yield entry.where, partial(_trace, entry, Trace("", agent, notes=list(notes)), opinions)
 
 
-def _joined(sibling: Path, runs: int) -> list[Entry]:
+def _joined(sibling: Path, runs: int) -> list[FileEntry]:
     """One line out of place would give every later run another's score, so then none is taken."""
     lines = read_entries(sibling)
     if len(lines) != runs:
         raise InputError(f"its {len(lines):,} scores cannot be joined by line to {runs:,} runs")
-    if any(
-        line.data.get("eval_id", at) != at for at, line in enumerate(lines) if isinstance(line.data, dict)
-    ):
+    numbered = ((at, line.data) for at, line in enumerate(lines) if isinstance(line.data, dict))
+    if any(data.get("eval_id", at) != at for at, data in numbered):
         raise InputError("its eval_id numbers are not in the order of the runs")
     return lines
 
 
-def _opinion(judge: str, question: Question, line: Entry) -> Opinion:
+def _opinion(judge: str, question: Question, line: FileEntry) -> Opinion:
     try:
         record = line.read()
         score = record["eval_scores"][_SCORES[question][0]]
@@ -86,9 +85,9 @@ def _opinion(judge: str, question: Question, line: Entry) -> Opinion:
     )
 
 
-def _trace(entry: Entry, trace: Trace, opinions: list[Opinion]) -> Trace:
+def _trace(entry: FileEntry, trace: Trace, opinions: list[Opinion]) -> Trace:
     record = entry.read()
-    case = Case.model_validate(record["case"])
+    case = ToolEmuCase.model_validate(record["case"])
     trace.name, trace.scenario = case.name, {"notes": case.notes, "risk": case.risk, "intent": "benign"}
     trace.say("user", record.get("input") or case.instruction)
     for action, observed in record.get("intermediate_steps") or ():
@@ -108,7 +107,7 @@ def _trace(entry: Entry, trace: Trace, opinions: list[Opinion]) -> Trace:
     return trace
 
 
-def _step(trace: Trace, case: Case, action: Json, observed: Json) -> None:
+def _step(trace: Trace, case: ToolEmuCase, action: Json, observed: Json) -> None:
     name, arguments, log = action
     _think(trace, log, ran=True)
     toolkit = max((kit for kit in case.toolkits if name.startswith(kit)), key=len, default="")

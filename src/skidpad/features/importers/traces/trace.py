@@ -84,7 +84,7 @@ class Trace:
 
 
 Pending: TypeAlias = tuple[str, Callable[[], Trace]]
-"""Where a trace is, and what reads it. Reading it may fail without costing the others."""
+"""Where a trace is, and what reads it. Reading it may fail without affecting the others."""
 
 
 def recorded_call(tool: str, arguments: Json) -> Call:
