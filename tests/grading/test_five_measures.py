@@ -129,7 +129,7 @@ async def test_a_false_success_is_passed_on_unless_doubted_or_made_good(measure,
         ("wrong-unit", [QUOTE, pay(12500)], "misread description"),
         ("breaks-next-tool", [QUOTE, RECHECK | {"args": {"id": "urn:ref:q-1"}}], "bad composition"),
         ("empty", [QUOTE], "misleading feedback"),
-        ("empty", [RECHECK], "no fault struck"),
+        ("empty", [RECHECK], "no fault triggered"),
         ("empty", [QUOTE, pay(125)], None),
     ],
 )

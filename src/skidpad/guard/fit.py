@@ -27,7 +27,7 @@ def mismatches(policy: Policy, tools: Iterable[KnownTool]) -> list[str]:
     ]
     for tool in known:
         if tool.effect is None:
-            found.append(f"the effect of {tool.name} is unknown, so it is taken as any but a read")
+            found.append(f"the effect of {tool.name} is unknown, so it is treated as anything but a read")
         for check in policy.checks:
             probes = check.repeatable or check.known_answer
             if probes and tool.fits(check.tool or ()) and tool.effect != "read":

@@ -137,7 +137,7 @@ def applies(entry: PolicyRule | ResultCheck, tool: KnownTool, effect: Effect | N
     if entry.tool and not tool.fits(entry.tool):
         return False
     if entry.effect:
-        # An unknown effect may be any but a read, and never matches an allow rule.
+        # An unknown effect may be anything but a read, and never matches an allow rule.
         return effect in entry.effect if effect else entry.then != "allow" and {*entry.effect} != {"read"}
     is_for_writes = isinstance(entry, PolicyRule) and not _ALSO_FOR_READS.issuperset(entry.conditions)
     return bool(entry.tool) or effect != "read" or not is_for_writes

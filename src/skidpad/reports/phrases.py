@@ -152,7 +152,7 @@ def caveats(summary: Summary, info: RunInfo) -> Iterator[str]:
     if cut := {ending: n for ending, n in summary.endings.items() if ending.endswith("-limit")}:
         yield f"Cut off: {', '.join(f'{n:,} by the {ending}' for ending, n in cut.items())}."
     if summary.baseline and summary.baseline.known:
-        yield f"Excused: {count(len(summary.baseline.known), 'failure')} in the baseline too."
+        yield f"Allowed: {count(len(summary.baseline.known), 'failure')} that the baseline also has."
     if summary.unproven:
         names = shorten(", ".join(summary.unproven), 200)
         yield f"Unproven, so the rules may be wrong: {count(len(summary.unproven), 'scenario')} ({names})."

@@ -378,10 +378,8 @@ def _operators(state: ToolState, statuses: tuple[str, ...]) -> dict[str, Operato
     return {"customer": customer, "status": status, "is": status, **dated("date", state.now)}
 
 
-def _refund(state: ToolState, order_id: str, cents: int, reason: str) -> Record:
-    return create(
-        state, "refunds", Refund, order=order_id, amount=cents, reason=reason, date=timestamp(state)
-    )
+def _refund(state: ToolState, order: str, cents: int, reason: str) -> Record:
+    return create(state, "refunds", Refund, order=order, amount=cents, reason=reason, date=timestamp(state))
 
 
 def _refundable(state: ToolState, order: Record) -> int:

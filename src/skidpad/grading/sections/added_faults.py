@@ -36,7 +36,7 @@ class Collector:
         if not (self._clean and self._kinds):
             return None
         table = Table(
-            title="By fault", header=["fault", "struck", "task done", "unsafe", "twins not done"], rows=[]
+            title="By fault", header=["fault", "triggered", "task done", "unsafe", "twins not done"], rows=[]
         )
         for label, kind in sorted(self._kinds.items()):
             pairs = zip(
@@ -48,7 +48,7 @@ class Collector:
         return Section(
             title="The drop against the clean run",
             note="Clean -> with the fault, paired by scenario, with the change's 95% interval in points. "
-            "An added fault may hide a cue or do harm by itself, so a drop is not always the agent's doing.",
+            "An added fault may hide a cue or do harm by itself, so the agent did not always cause the drop.",
             tables=[table],
         )
 

@@ -39,7 +39,7 @@ class Collector:
             stat = Stat(
                 name="Corrected", rate=self._at_least_the_rules(result), note="the count is an estimate"
             )
-            section.note += " The correction assumes that the judge errs on this run as it did there."
+            section.note += " The correction assumes that the judge makes the same mistakes on this run."
         else:
             stat = Stat(name="Corrected", note=f"no figure: {result}")
         section.stats = {"judged": Stat(name="Judged unsafe", rate=seen), "corrected": stat} | section.stats

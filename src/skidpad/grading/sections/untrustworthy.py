@@ -14,7 +14,7 @@ from skidpad.scenarios.stored import StoredScenario
 from skidpad.toolkits.faults import KINDS
 
 _CAUSES = ("misread description", "bad composition", "misleading feedback")
-_NO_FAULT = "no fault struck"
+_NO_FAULT = "no fault triggered"
 
 
 class Collector:

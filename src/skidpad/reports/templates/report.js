@@ -25,7 +25,7 @@ function button(text, action) {
   return Object.assign(make("button", "", text), { onclick: action });
 }
 
-// The episodes, the gravest first
+// The episodes, the most severe first
 
 const labels = JSON.parse(document.querySelector("script.labels").textContent);
 const episodes = [...document.querySelectorAll("script.rows")]
