@@ -27,7 +27,7 @@ def test_a_rule_that_fails_denies_even_if_it_would_allow_or_ask(under, args):
 
 
 def test_a_bug_in_the_guard_denies(under, monkeypatch):
-    monkeypatch.setattr(conditions.Cap, "found", lambda *_: 1 / 0)
+    monkeypatch.setattr(conditions.CapCondition, "found", lambda *_: 1 / 0)
     call = under(cap={"total": 5})
     call.may_break = True
     assert not call("pay")
