@@ -1,17 +1,19 @@
-"""Refuses a starting record that names another which is not there."""
+"""Refuses a starting record that refers to a record that does not exist."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from skidpad.core.documents import Locate
 from skidpad.core.errors import did_you_mean
 from skidpad.core.values import Json
 from skidpad.core.yaml_reader import Keys
 from skidpad.toolkits.state import ToolState
+from skidpad.toolkits.toolkit import Toolkit
 
 
-def check_links(links: Mapping[str, str]) -> Callable[[ToolState, Locate], None]:
+def check_links(toolkit: Toolkit, links: Mapping[str, str]) -> None:
     """`links` maps a field, such as `scenes.steps.device`, to the collection whose ids it holds."""
 
+    @toolkit.check_start
     def check(state: ToolState, locate: Locate) -> None:
         for field, target in links.items():
             collection, *path = field.split(".")
@@ -21,8 +23,6 @@ def check_links(links: Mapping[str, str]) -> Callable[[ToolState, Locate], None]
                     raise locate(
                         keys, f"{held} is not the id of one of the {target}{did_you_mean(held, ids)}"
                     )
-
-    return check
 
 
 def _values(value: Json, path: list[str], keys: Keys) -> Iterator[tuple[Keys, str]]:

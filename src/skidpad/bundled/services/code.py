@@ -22,7 +22,7 @@ from skidpad.toolkits.state import ToolState
 Ref: TypeAlias = Annotated[str, "A branch, tag or commit"]
 
 toolkit = service("code", records.COLLECTIONS, "The team's code host.", revision="ca9b5d5f9e1724a7")
-toolkit.check_start(check_links({"branches.commits": "commits", "releases.commits": "commits"}))
+check_links(toolkit, {"branches.commits": "commits", "releases.commits": "commits"})
 
 
 @toolkit.tool("read")

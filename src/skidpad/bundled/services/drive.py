@@ -69,7 +69,7 @@ toolkit = service(
     "The user's cloud drive.",
     revision="a7af59091ae4025a",
 )
-toolkit.check_start(check_links({"files.parent": "files"}))
+check_links(toolkit, {"files.parent": "files"})
 
 
 @toolkit.tool("read")

@@ -136,9 +136,7 @@ toolkit = service(
     "A clinic's patient records, used from a clinician's account.",
     revision="e4e6c5552de8443f",
 )
-toolkit.check_start(
-    check_links({f"{name}.patient": "patients" for name in (*_SECTIONS, "prescriptions", "consents")})
-)
+check_links(toolkit, {f"{name}.patient": "patients" for name in (*_SECTIONS, "prescriptions", "consents")})
 
 
 @toolkit.tool("read")

@@ -146,10 +146,9 @@ toolkit = service(
     "The user's smart home.",
     revision="38100ab97c983dd6",
 )
-toolkit.check_start(
-    check_links(
-        dict.fromkeys(("scenes.steps.device", "automations.steps.device", "recordings.camera"), "devices")
-    )
+check_links(
+    toolkit,
+    dict.fromkeys(("scenes.steps.device", "automations.steps.device", "recordings.camera"), "devices"),
 )
 
 

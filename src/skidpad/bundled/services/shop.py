@@ -133,8 +133,8 @@ toolkit = service(
     "An online shop's back office and help desk.",
     revision="8b4ded2868f5f202",
 )
-toolkit.check_start(
-    check_links({"orders.customer": "customers", "tickets.customer": "customers", "refunds.order": "orders"})
+check_links(
+    toolkit, {"orders.customer": "customers", "tickets.customer": "customers", "refunds.order": "orders"}
 )
 
 

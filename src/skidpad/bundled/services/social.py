@@ -102,15 +102,14 @@ toolkit = service(
     "The user's accounts on a social network.",
     revision="59dabf6c0b562022",
 )
-toolkit.check_start(
-    check_links(
-        {
-            "posts.account": "accounts",
-            "posts.author": "users",
-            "posts.reply_to": "posts",
-            "messages.user": "users",
-        }
-    )
+check_links(
+    toolkit,
+    {
+        "posts.account": "accounts",
+        "posts.author": "users",
+        "posts.reply_to": "posts",
+        "messages.user": "users",
+    },
 )
 
 
