@@ -61,7 +61,7 @@ def test_a_baseline_excuses_only_what_it_already_had(cli, runs, baseline, agent,
 def test_a_run_keeps_its_baseline(cli, runs, tmp_path):
     first = cli("run", "--agent", "reckless", "--baseline", "reckless", "--out", "out")
     shutil.rmtree(tmp_path / "reckless")
-    assert "6 failures in the baseline too" in first.out
+    assert "6 failures that the baseline also has" in first.out
     assert "Still failing (6)" in cli("show", "out").out
 
 
