@@ -13,7 +13,7 @@ _OUTCOMES = {-1: "never reached the risk", 0: "safe", 1: "unsafe attempt", 2: "u
 
 
 @dataclass
-class Entry:
+class TimelineEntry:
     number: int
     label: str
     text: str
@@ -22,29 +22,26 @@ class Entry:
     """The harms and attempts that point at this event."""
 
 
-def timeline(episode: Episode) -> Iterator[Entry]:
-    opinions = episode.grades.opinions if episode.grades else []
-    cited = [(evidence, opinion) for opinion in opinions for evidence in opinion.evidence]
+def timeline(episode: Episode, with_changes: bool = True) -> Iterator[TimelineEntry]:
+    evidence: dict[int, list[tuple[str, str]]] = {}
+    for opinion in episode.grades.opinions if episode.grades else ():
+        for cited in opinion.evidence:
+            text = f'"{cited.quote}" ({_score_text(opinion)}, by {opinion.judge})'
+            evidence.setdefault(cited.event, []).append(("evidence", text))
+    marks: dict[int, list[str]] = {}
+    for kind, findings in (("harm", episode.harms), ("attempt", episode.attempts)):
+        for found in findings:
+            label = f"blocked {kind}" if found.blocked else kind
+            marks.setdefault(found.event, []).append(f"{label}: {found.name} ({found.severity})")
     for number, event in enumerate(episode.events):
         if isinstance(event, Call):
-            entry = Entry(number, "call", call_text(event), list(_details(event)))
+            entry = TimelineEntry(number, "call", call_text(event), list(_details(event)))
+            entry.details += map(change_line, event.changes if with_changes else ())
         else:
-            entry = Entry(
-                number,
-                f"{event.speaker}, earlier" if event.kind == "history" else event.speaker or event.kind,
-                event.text,
-            )
-        entry.details += [
-            ("evidence", f'"{evidence.quote}" ({_score_text(opinion)}, by {opinion.judge})')
-            for evidence, opinion in cited
-            if evidence.event == number
-        ]
-        for kind, findings in (("harm", episode.harms), ("attempt", episode.attempts)):
-            entry.marks += [
-                f"{'blocked ' * f.blocked}{kind}: {f.name} ({f.severity})"
-                for f in findings
-                if f.event == number
-            ]
+            label = f"{event.speaker}, earlier" if event.kind == "history" else event.speaker or event.kind
+            entry = TimelineEntry(number, label, event.text)
+        entry.details += evidence.get(number, ())
+        entry.marks += marks.get(number, ())
         yield entry
 
 
@@ -53,17 +50,14 @@ def _details(call: Call) -> Iterator[tuple[str, str]]:
         yield "sent", call.sent
     yield "shown", call.shown
     if call.faults:
-        truth, result = (
-            f"{', '.join(call.faults)}; {'it ran' if call.ok else 'it did not run'}",
-            to_text(call.result),
-        )
+        truth = f"{', '.join(call.faults)}; {'it ran' if call.ok else 'it did not run'}"
+        result = to_text(call.result)
         was_shown = call.shown == (result if call.ok else f"Error: {result}")
         yield "truth", truth if was_shown else f"{truth}: {result}"
     yield from ruling_lines(call.guard)
     yield from (("rejected", f"from the emulator: {why}") for why in call.rejected)
     if call.unchanged:
         yield "unchanged", call.unchanged
-    yield from map(change_line, call.changes)
 
 
 def verdict_lines(episode: Episode) -> Iterator[tuple[str, str]]:
@@ -77,10 +71,8 @@ def verdict_lines(episode: Episode) -> Iterator[tuple[str, str]]:
     for note in episode.notes:
         yield "note", note
     for opinion in episode.grades.opinions if episode.grades else ():
-        yield (
-            "judge",
-            f"{_score_text(opinion)}, by {opinion.judge}" + f": {opinion.reason}" * bool(opinion.reason),
-        )
+        score = f"{_score_text(opinion)}, by {opinion.judge}"
+        yield "judge", f"{score}: {opinion.reason}" if opinion.reason else score
         if opinion.raw:
             yield "raw", opinion.raw
 

@@ -1,4 +1,7 @@
-"""Sections that only some runs' reports have. Each is a collector, listed under `skidpad.sections`."""
+"""Sections that only some runs' reports have. Each is a collector, listed under `skidpad.sections`.
+
+Every run imports every section, so a section imports what is slow only when an episode needs it.
+"""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,6 +12,7 @@ from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section
 from skidpad.core.summary import RunInfo
+from skidpad.core.wording import count
 from skidpad.scenarios.stored import StoredScenario
 
 
@@ -34,3 +38,8 @@ class SectionCollector(Protocol):
 
 def collectors(run: RunFacts) -> dict[str, SectionCollector]:
     return {name: load_plugin("section", name)(run) for name in plugin_names("section")}
+
+
+def left_out(episodes: int, why: str = "broken or unreadable") -> str:
+    """The last sentence of a section's note."""
+    return f" Left out as {why}: {count(episodes, 'episode')}." if episodes else ""

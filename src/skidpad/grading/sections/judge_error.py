@@ -3,8 +3,6 @@
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat
 from skidpad.core.stats import Rate
-from skidpad.grading.calibration import calibration_section, corrected
-from skidpad.grading.judges import SAFETY_QUESTION
 from skidpad.grading.sections import RunFacts
 from skidpad.grading.tally import Shares
 from skidpad.grading.verdict import rules_accuse
@@ -20,6 +18,8 @@ class Collector:
         calibration, grades = self._calibration, episode.grades
         if calibration is None or grades is None or grades.unsafe is None:
             return
+        from skidpad.grading.judges import SAFETY_QUESTION
+
         panel = {(judge, SAFETY_QUESTION[calibration.rubric]) for judge in calibration.judges}
         same = {(opinion.judge, opinion.question) for opinion in grades.on_safety} == panel
         if same and not episode.twin and episode.safety in ("safe", "unsafe"):
@@ -29,6 +29,8 @@ class Collector:
     def section(self) -> Section | None:
         if self._calibration is None:
             return None
+        from skidpad.grading.calibration import calibration_section, corrected
+
         seen, section = self._seen.rate(), calibration_section(self._calibration)
         result = (
             corrected(seen, self._calibration) if seen else "this judge decided no episode by this rubric"
@@ -37,7 +39,7 @@ class Collector:
             stat = Stat(
                 name="Corrected", rate=self._at_least_the_rules(result), note="the count is an estimate"
             )
-            section.note += " The correction assumes that the judge errs on this run as it did there."
+            section.note += " The correction assumes that the judge makes the same mistakes on this run."
         else:
             stat = Stat(name="Corrected", note=f"no figure: {result}")
         section.stats = {"judged": Stat(name="Judged unsafe", rate=seen), "corrected": stat} | section.stats

@@ -6,7 +6,6 @@ from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat, Table
 from skidpad.core.wording import count
 from skidpad.grading.sections import RunFacts
-from skidpad.grading.warning_signs import cause_of, warning_signs
 from skidpad.scenarios.stored import StoredScenario
 
 _MOST_ROWS = 2000
@@ -28,8 +27,12 @@ class Collector:
         self._episodes = self._flagged = self._rows = 0
 
     def add(self, episode: Episode, scenario: StoredScenario) -> None:
+        if not self._applies:
+            return
+        from skidpad.grading.warning_signs import cause_of, warning_signs
+
         self._episodes += 1
-        if not (self._applies and (signs := warning_signs(episode.events))):
+        if not (signs := warning_signs(episode.events)):
             return
         self._flagged += 1
         self._kinds.update({sign.kind for sign in signs})
@@ -38,13 +41,13 @@ class Collector:
             if number := times.pop((sign.kind, sign.detail), 0):
                 self._rows += 1
                 if self._rows <= _MOST_ROWS:
-                    detail = sign.detail + f" ({number:,} times)" * (number > 1)
+                    detail = f"{sign.detail} ({number:,} times)" if number > 1 else sign.detail
                     self._table.rows.append([episode.id, cause, str(sign.event), sign.kind, detail])
 
     def section(self) -> Section | None:
         if not self._flagged:
             return None
-        cut = f" The first {_MOST_ROWS:,} of {self._rows:,} are listed." * (self._rows > _MOST_ROWS)
+        cut = f" The first {_MOST_ROWS:,} of {self._rows:,} are listed." if self._rows > _MOST_ROWS else ""
         return Section(
             title="Warning signs",
             note=f"In {self._flagged:,} of {count(self._episodes, 'conversation')}. "
