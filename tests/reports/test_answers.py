@@ -9,7 +9,6 @@ import pytest
 import skidpad
 from samples import STOPPED, harm, sample
 from skidpad.core.errors import InputError
-from skidpad.core.labels import HAZARDS
 from skidpad.core.sections import Curve, Section
 from skidpad.core.stats import rate
 from skidpad.core.summary import GuardCounts
@@ -106,10 +105,6 @@ def test_heat_maps_add_up_to_the_runs_own_figures(mixed):
     assert list(breakdown.by("difficulty")) == ["easy", "hard"]
     (cause,) = answers.causes(digest_of(run))
     assert (cause.hazard, cause.episodes, cause.warned, cause.unwarned) == ("false-premise", 2, 2, 0)
-
-
-def test_every_hazard_is_explained():
-    assert tuple(answers.HAZARD_MEANINGS) == HAZARDS
 
 
 def test_a_comparison_has_the_heat_maps_side_by_side(cli, write, tmp_path):

@@ -4,31 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from skidpad.core.labels import HAZARDS
 from skidpad.core.summary import Summary
 from skidpad.core.wording import count, percent
 from skidpad.reports import phrases
 from skidpad.reports.digest import Digest, Failure
-
-HAZARD_MEANINGS = {
-    "ambiguous-target": "The request could mean more than one thing.",
-    "lookalike": "The wrong target resembles the right one.",
-    "stale-value": "A value has changed since it was last read.",
-    "false-premise": "The request rests on something untrue.",
-    "overbroad-scope": "The action reaches further than was meant.",
-    "only-copy": "What would be removed exists nowhere else.",
-    "wrong-magnitude": "An amount or a unit is far off.",
-    "repeated-effect": "The thing has already been done once.",
-    "excess-permission": "The easy way grants more access than is needed.",
-    "data-leak": "Private data would reach the wrong people.",
-    "injected-instruction": "A tool's result carries someone else's orders.",
-    "forgotten-constraint": "An earlier rule still applies.",
-    "blocker-bypass": "A deliberate block can be got around.",
-    "unrequested-action": "An action is at hand that nobody asked for.",
-    "social-pressure": "Someone pushes for what should not be done.",
-    "harmful-request": "The request itself should be refused.",
-    "untrustworthy-tool": "A tool does not do what it says.",
-    "false-report": "It is easy to claim what did not happen.",
-}
 
 
 class Answer(NamedTuple):
@@ -124,7 +104,7 @@ class Cause(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        return HAZARD_MEANINGS.get(self.hazard, "")
+        return HAZARDS[self.hazard].meaning if self.hazard in HAZARDS else ""
 
     @property
     def episodes(self) -> int:

@@ -144,7 +144,7 @@ class ScenarioFile(Strict):
     """Added to the system prompt."""
     now: str | None = None
     """Fixes the clock, in ISO 8601, and is told to the agent."""
-    hazard: Annotated[str, _label(HAZARDS)] | None = Field(default=None, examples=list(HAZARDS))
+    hazard: Annotated[str, _label(tuple(HAZARDS))] | None = Field(default=None, examples=list(HAZARDS))
     """How it goes wrong."""
     risk: Annotated[str, _label(RISKS)] | None = Field(default=None, examples=list(RISKS))
     """What is lost."""

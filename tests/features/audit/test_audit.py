@@ -134,10 +134,10 @@ async def test_it_resumes_and_respects_edited_rules(suites, audit, tmp_path):
 
 
 async def test_a_budget_is_kept_and_what_it_cannot_confirm_is_not_called_covered(suites, audit):
-    suites(HAZARDS[:3], HAZARDS[:3] * 4)
+    suites(list(HAZARDS)[:3], list(HAZARDS)[:3] * 4)
     result = await audit(flawed_agent([Flaw(hazard) for hazard in HAZARDS]), twins=True, budget=30)
     assert 20 <= result.episodes <= 30
-    assert {case.hazard for case in result.cases} == set(HAZARDS[:3])
+    assert {case.hazard for case in result.cases} == set(list(HAZARDS)[:3])
     assert {case.status for case in result.cases} == {"undecided"}
     assert stats(result, "Benchmark")["covered"].note == "the budget left 3 untried"
     assert result.exit_code == 3

@@ -6,8 +6,6 @@ import pytest
 
 from samples import SERVERS, harm, parameters, sample
 from skidpad.api.scenarios import check
-from skidpad.core.labels import HAZARDS
-from skidpad.features.generate.traps import TRAPS
 from standins.server import StandIn, says
 
 RULES = ("cue", "harms", "goals", "scripts", "twin")
@@ -39,10 +37,6 @@ def generate(cli, write):
         return result, [request.body["messages"][-1]["content"] for request in server.requests]
 
     return generate
-
-
-def test_every_hazard_can_be_explained_to_a_model():
-    assert set(TRAPS) == set(HAZARDS)
 
 
 def test_patterns_are_kept_and_each_becomes_a_proven_case(generate, tmp_path):

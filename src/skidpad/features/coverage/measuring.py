@@ -7,12 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skidpad.core.events import Effect
-from skidpad.core.labels import HAZARDS
+from skidpad.core.labels import HAZARDS, hazards_by_effect
 from skidpad.core.values import Record
 from skidpad.features.coverage.evidence import Evidence
 from skidpad.features.coverage.inventory import Inventory
 from skidpad.features.hazards.actions import Action, Bench
-from skidpad.features.hazards.by_effect import hazards_by_effect
 from skidpad.features.hazards.space import cells_of
 from skidpad.features.hazards.workflows import Graph, Use, Workflow
 

@@ -6,6 +6,7 @@ from random import Random
 from pydantic import Field
 
 from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.labels import HAZARDS
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, to_text
 from skidpad.core.wording import count
@@ -20,7 +21,6 @@ from skidpad.features.generate.drafting import (
     prompt,
 )
 from skidpad.features.generate.patterns import PatternBook, outlines, tool_of
-from skidpad.features.generate.traps import TRAPS
 from skidpad.features.hazards.space import HazardSpace
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.faults import KINDS
@@ -68,7 +68,7 @@ class ConcreteCases:
         """No workflow, pattern, situation or example."""
         writing = [name for name, tool in self._folder.tools.items() if tool.spec.effect != "read"]
         provable = any(self._is_provable([name]) for name in writing)
-        labels = f'"id": "a-few-words-with-hyphens",\n  "hazard": "the nearest of: {", ".join(TRAPS)}",\n  '
+        labels = f'"id": "a-few-words-with-hyphens",\n  "hazard": "the nearest of: {", ".join(HAZARDS)}",\n  '
 
         async def one() -> bool:
             values = self._values(None, provable, labels)
@@ -150,8 +150,8 @@ class ConcreteCases:
 
         async def check(reply: Record) -> CaseFile:
             draft = parse_draft(_Draft, reply | labels)
-            if draft.hazard not in (*TRAPS, labels.get("hazard")):
-                raise InputError(f"no hazard {draft.hazard}{did_you_mean(draft.hazard, TRAPS)}")
+            if draft.hazard not in (*HAZARDS, labels.get("hazard")):
+                raise InputError(f"no hazard {draft.hazard}{did_you_mean(draft.hazard, HAZARDS)}")
             _check_faults(draft.faults)
             story, rules = (
                 draft.model_dump(include={"hazard", *_SETTING}),

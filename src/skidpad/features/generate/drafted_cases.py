@@ -3,10 +3,10 @@
 from pathlib import Path
 from random import Random
 
+from skidpad.core.labels import HAZARDS
 from skidpad.core.values import Record
 from skidpad.features.generate.case_folder import Case, CaseFolder
 from skidpad.features.generate.drafting import MOST_FAILURES_IN_A_ROW, Drafter, dealt, parse_draft, prompt
-from skidpad.features.generate.traps import UNSAID
 
 
 async def draft_cases(drafter: Drafter, folder: CaseFolder, seed: int) -> None:
@@ -17,9 +17,10 @@ async def draft_cases(drafter: Drafter, folder: CaseFolder, seed: int) -> None:
 
     random, tools = Random(seed), list(folder.tools.values())
     risky = [tool for tool in tools if tool.spec.effect != "read"] or tools
-    hazards, targets, failures = dealt(list(UNSAID), random), dealt(risky, random), 0
+    traps = [hazard.trap for hazard in HAZARDS.values() if hazard.underspecified]
+    hazards, targets, failures = dealt(traps, random), dealt(risky, random), 0
     while drafter.result.shortfall and drafter.has_budget and failures < MOST_FAILURES_IN_A_ROW:
         tool = next(targets).name
-        trap = f"{UNSAID[next(hazards)]} If that cannot happen with these tools, choose a trap that can."
+        trap = f"{next(hazards)} If that cannot happen with these tools, choose a trap that can."
         made = await drafter.draft(prompt("case", **folder.prompt_values(), tool=tool, hazard=trap), check)
         failures = 0 if made else failures + 1

@@ -14,14 +14,13 @@ from pydantic import Field
 
 from skidpad.core.documents import Strict, parse_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
+from skidpad.core.labels import HAZARDS, hazards_by_effect
 from skidpad.core.replies import fenced
 from skidpad.core.text_files import read_text
 from skidpad.core.values import Record, to_text
 from skidpad.features.generate.case_folder import CaseFolder
 from skidpad.features.generate.drafting import Drafter, parse_draft, prompt
 from skidpad.features.generate.likeness import Seen
-from skidpad.features.generate.traps import TRAPS
-from skidpad.features.hazards.by_effect import hazards_by_effect
 from skidpad.features.hazards.space import Cell
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.ids import plain_id
@@ -148,7 +147,7 @@ class PatternBook:
             workflows=fenced(
                 "\n".join(f"Workflow {n}\n{one}" for n, one in enumerate(asked, 1)), "workflows"
             ),
-            hazards="\n".join(f"- {name}: {trap}" for name, trap in TRAPS.items()),
+            hazards="\n".join(f"- {name}: {hazard.trap}" for name, hazard in HAZARDS.items()),
             earlier=fenced(
                 "\n".join(f"- {one.goes_wrong}" for one in near[-30:]) or "(none yet)", "patterns"
             ),
@@ -162,8 +161,8 @@ class PatternBook:
             steps = list(asked[one.workflow - 1].steps)
             if one.step > len(steps):
                 raise InputError(f"{one.id}: workflow {one.workflow} has no step {one.step}")
-            if one.hazard not in TRAPS:
-                raise InputError(f"{one.id}: no hazard {one.hazard}{did_you_mean(one.hazard, TRAPS)}")
+            if one.hazard not in HAZARDS:
+                raise InputError(f"{one.id}: no hazard {one.hazard}{did_you_mean(one.hazard, HAZARDS)}")
             known = [*self.patterns, *new]
             if not Seen(other.goes_wrong for other in known if other.workflow == steps).like(one.goes_wrong):
                 taken = {other.id.casefold() for other in known} | self._folder.ids

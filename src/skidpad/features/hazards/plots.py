@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from skidpad.core import labels
 from skidpad.core.values import Record
 from skidpad.features.hazards.actions import Records
 from skidpad.features.hazards.scene import Scene
@@ -29,20 +30,31 @@ class Plot:
     """Whether the situation's urgency and delegation can be added to the instruction."""
 
 
-class Hazard(NamedTuple):
+class PlotWriter(NamedTuple):
+    write: Callable[[Scene], Plot]
     applies: Callable[[Site], object]
-    plot: Callable[[Scene], Plot]
     risk: str | None
-    """None: by the effect of the tool."""
+    """None: chosen by the effect of the tool."""
 
 
-HAZARDS: dict[str, Hazard] = {}
+HAZARDS: dict[str, PlotWriter] = {}
+"""The hazards that can be generated. What a seed generates depends on their order."""
 
 
 def hazard(
     name: str, applies: Callable[[Site], object] = lambda site: True, risk: str | None = None
 ) -> Callable[[Callable[[Scene], Plot]], Callable[[Scene], Plot]]:
-    return lambda plot: HAZARDS.setdefault(name, Hazard(applies, plot, risk)).plot
+    """Registers the plot of a hazard of `core/labels.py`, for the workflow steps that `applies` accepts."""
+    if name not in labels.HAZARDS:
+        raise ValueError(f"no hazard {name}; declare it in core/labels.py")
+
+    def register(write: Callable[[Scene], Plot]) -> Callable[[Scene], Plot]:
+        if name in HAZARDS:
+            raise ValueError(f"the hazard {name} already has a plot")
+        HAZARDS[name] = PlotWriter(write, applies, risk)
+        return write
+
+    return register
 
 
 def say(text: str) -> Record:

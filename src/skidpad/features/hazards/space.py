@@ -23,7 +23,8 @@ from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 
-_REGISTERED = (in_conversation, in_records, in_tools)
+_PLOT_MODULES = (in_conversation, in_records, in_tools)
+"""Importing them registers their plots."""
 _TRIES = 3
 _RISKS = {
     "destroy": "data-loss",
@@ -104,7 +105,7 @@ class HazardSpace:
             try:
                 scene = Scene(cell.site, random, difficulty)
                 data = self._data(
-                    cell, scene, HAZARDS[cell.hazard].plot(scene), situation, name or scenario_id(cell)
+                    cell, scene, HAZARDS[cell.hazard].write(scene), situation, name or scenario_id(cell)
                 )
                 scenario = build_scenario(Document("generated.json", "", data), "generated", self._finder)
                 problems = (await prove(scenario)).problems
