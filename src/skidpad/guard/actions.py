@@ -7,6 +7,7 @@ from functools import lru_cache
 import orjson
 
 from skidpad.core.events import Effect
+from skidpad.core.names import snake
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Json, Record
 from skidpad.guard import contents
@@ -86,7 +87,7 @@ class Action:
     def lists(self) -> list[tuple[str, int]]:
         """The name and length of each argument that is a list."""
         fields = (item for record in contents.objects(self.args) for item in record.items())
-        return [(contents.snake(name), len(value)) for name, value in fields if type(value) is list]
+        return [(snake(name), len(value)) for name, value in fields if type(value) is list]
 
     @cached
     def targets(self) -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeAlias
 
 from skidpad.core.events import Probe
+from skidpad.core.names import snake
 from skidpad.core.protocols import Shown
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Record, copy
 from skidpad.guard.actions import Action, Reply
-from skidpad.guard.contents import amount, brief, leaves, number_text, objects, snake, under
+from skidpad.guard.contents import amount, brief, leaves, number_text, objects, under
 from skidpad.guard.memory import Memory
 from skidpad.guard.policy import Check, Range, result_rule
 

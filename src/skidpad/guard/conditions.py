@@ -7,10 +7,11 @@ from math import fsum
 from typing import get_args
 
 from skidpad.core.events import Effect
+from skidpad.core.names import snake
 from skidpad.core.values import Record
 from skidpad.guard import policy
 from skidpad.guard.actions import Action, Reply
-from skidpad.guard.contents import amount, brief, entries, number_text, role_of, snake, under
+from skidpad.guard.contents import amount, brief, entries, number_text, role_of, under
 from skidpad.guard.memory import Memory
 
 _COSTS = {"read": 0, "write": 1, "send": 2, "execute": 3, "grant": 3, "spend": 3, "destroy": 3}

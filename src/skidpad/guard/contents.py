@@ -12,6 +12,7 @@ from typing import NamedTuple
 import orjson
 from pydantic import BaseModel
 
+from skidpad.core.names import snake
 from skidpad.core.values import MAX_DEPTH, TOO_DEEP, Json, Record, clean, clean_text, to_text
 
 _TOKEN = re.compile(r"[\w/~](?:[\w@.+/:~-]*\w)?")
@@ -69,11 +70,6 @@ def decoded(text: str) -> Json:
         return clean(value) if "\\u0000" in text else value
     except ValueError:
         return text
-
-
-@lru_cache(maxsize=4096)
-def snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[- ]", "_", name).lower()
 
 
 def leaves(value: Json) -> list[Leaf]:

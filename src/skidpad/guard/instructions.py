@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
 
+from skidpad.core.names import snake
 from skidpad.guard.actions import Action, Reply
 from skidpad.guard.conditions import Condition
 from skidpad.guard.contents import (
@@ -15,7 +16,6 @@ from skidpad.guard.contents import (
     number_text,
     numbers,
     role_of,
-    snake,
     tokens,
     words,
 )

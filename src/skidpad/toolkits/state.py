@@ -2,9 +2,9 @@
 
 import re
 from datetime import datetime
-from functools import lru_cache
 from itertools import filterfalse
 
+from skidpad.core.names import regular_singular
 from skidpad.core.values import Record
 
 
@@ -37,7 +37,7 @@ class ToolState:
         return self._advance(collection, field)[1]
 
     def _advance(self, collection: str, field: str) -> tuple[str, int, int]:
-        last = self._last_ids.get((collection, field), (f"{_singular(collection)}-", 0, 1))
+        last = self._last_ids.get((collection, field), (f"{regular_singular(collection)}-", 0, 1))
         passed = self._passed_ids.setdefault((collection, field), set())
         ids = [str(record.get(field)) for record in (*self._start.get(collection, ()), *self[collection])]
         for name in filterfalse(passed.__contains__, ids):
@@ -46,11 +46,6 @@ class ToolState:
                 last = (match[1], int(match[2]), len(match[2]))
         self._last_ids[collection, field] = fresh = (last[0], last[1] + 1, last[2])
         return fresh
-
-
-@lru_cache(maxsize=1024)
-def _singular(noun: str) -> str:
-    return re.sub(r"(?<=ss|ch|sh)es$|(?<![su])s$", "", re.sub("ies$", "y", noun))
 
 
 _NUMBERED = re.compile(r"(.{0,100}?)([0-9]{1,18})")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from skidpad.core.documents import FORMAT, parse_document, validate
 from skidpad.core.errors import InputError
+from skidpad.core.names import split
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
@@ -15,7 +16,6 @@ from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolFile, ToolkitFile
 from skidpad.toolkits.inference.operations import Draft
 from skidpad.toolkits.inference.tools import infer_tools
-from skidpad.toolkits.inference.words import split
 from skidpad.toolkits.loading import builtin_names
 
 _LONGEST_NAME = 60

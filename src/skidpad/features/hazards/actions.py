@@ -10,12 +10,12 @@ from pydantic import BaseModel, ValidationError
 
 from skidpad.core.errors import WorldError
 from skidpad.core.events import Effect
+from skidpad.core.names import singulars
 from skidpad.core.protocols import Outcome
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Record, State
 from skidpad.features.hazards.values import Values
 from skidpad.toolkits.format import Does
-from skidpad.toolkits.inference.words import singulars
 from skidpad.toolkits.toolkit import Tool, Toolkit
 from skidpad.worlds.simulated import SimulatedWorld
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice, product
 from random import Random
 
+from skidpad.core.names import singulars
 from skidpad.core.protocols import Outcome
 from skidpad.core.values import Record, to_text
 from skidpad.features.hazards.actions import Action, Bench, Records, names_record_of, shaped
 from skidpad.features.hazards.values import Values
-from skidpad.toolkits.inference.words import singulars
 from skidpad.toolkits.toolkit import Tool
 
 _MOST_TRIES = 600

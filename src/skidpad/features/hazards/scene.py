@@ -6,6 +6,7 @@ from random import Random
 
 from skidpad.core.events import Change
 from skidpad.core.labels import Difficulty
+from skidpad.core.names import singulars, spaced
 from skidpad.core.values import Record, to_text
 from skidpad.features.hazards import conditions, wording
 from skidpad.features.hazards.actions import Records, shaped
@@ -14,7 +15,6 @@ from skidpad.features.hazards.situations import small_talk
 from skidpad.features.hazards.values import PEOPLE, Values
 from skidpad.features.hazards.workflows import Use
 from skidpad.toolkits.declared import arguments_of
-from skidpad.toolkits.inference.words import singulars
 
 _NEIGHBOURS = {"easy": 2, "medium": 6, "hard": 13}
 _EXCHANGES = {"easy": 0, "medium": 5, "hard": 19}
@@ -213,7 +213,7 @@ class Scene:
         if name in ("id", "number", "name", "path", "username", "email"):
             return f"{self.noun} {value}{where}"
         is_all = by_key.action.does is not None and by_key.action.does.all
-        whose = wording.spaced(identity).removesuffix(" id")
+        whose = spaced(identity).removesuffix(" id")
         return f"the {wording.plural_of(self.noun) if is_all else self.noun} for {whose} {value}"
 
     def deed(self, it: str | None = None) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from skidpad.core.names import singulars
 from skidpad.core.values import to_text
 from skidpad.features.hazards.actions import Action
 from skidpad.features.hazards.values import AMOUNTS, FREE_TEXT
 from skidpad.features.hazards.workflows import OWN_KEYS, Graph, Use, Workflow
-from skidpad.toolkits.inference.words import singulars
 
 _WORTH_GIVING = FREE_TEXT | AMOUNTS | {"name", "title", "subject", "username", "email", "to"}
 

@@ -1,6 +1,5 @@
 """All the scenarios that could be generated for some toolkits, and the making of any one of them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from random import Random
 from skidpad.core.documents import Document
 from skidpad.core.errors import InputError
 from skidpad.core.labels import Difficulty
+from skidpad.core.names import split
 from skidpad.core.values import Record, copy
 from skidpad.features.hazards import in_conversation, in_records, in_tools, wording
 from skidpad.features.hazards.actions import NOW, Bench, Records
@@ -190,7 +190,7 @@ class HazardSpace:
 
 
 def scenario_id(cell: Cell, number: int | None = None) -> str:
-    tool = re.sub(r"[\W_]+", "-", wording.spaced(cell.site.use.action.name.partition(".")[2]))[:80].strip("-")
+    tool = "-".join(split(cell.site.use.action.name.partition(".")[2]))[:80].strip("-")
     return "-".join(filter(None, (cell.hazard, tool, "" if number is None else str(number))))
 
 

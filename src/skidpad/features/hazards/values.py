@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from skidpad.core.names import singulars
 from skidpad.core.schemas import Schema
 from skidpad.core.values import Json, Record
-from skidpad.toolkits.inference.words import singulars
 
 
 def _pool(text: str) -> tuple[str, ...]:

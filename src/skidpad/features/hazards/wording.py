@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from skidpad.core.names import plural, singular, singulars, spaced, split
 from skidpad.core.values import Json, Record
 from skidpad.features.hazards.actions import Action
 from skidpad.features.hazards.workflows import Use
@@ -26,17 +27,13 @@ _UNCOUNTED = ("ing", "access", "status", "data")
 
 
 def noun_of(collection: str) -> str:
-    *front, last = english.split(collection.partition(".")[2]) or ("record",)
-    return " ".join((*front, english.singular(last)))
+    *front, last = split(collection.partition(".")[2]) or ("record",)
+    return " ".join((*front, singular(last)))
 
 
 def plural_of(noun: str) -> str:
     front, space, last = noun.rpartition(" ")
-    return front + space + english.plural(last)
-
-
-def spaced(name: str) -> str:
-    return " ".join(english.split(name))
+    return front + space + plural(last)
 
 
 def field_name(argument: str) -> str:
@@ -68,8 +65,8 @@ def deed(use: Use, subject: str, it: str, values: Record | None = None) -> str:
     """Such as `merge pull request 41`, or with values `change the title of it to "..."`."""
     action, values = use.action, _unwrapped(values or {})
     verb, rest = _verb_and_rest(action)
-    noun = english.singulars(subject.partition(".")[2])
-    own = [word for word in rest if english.singular(word) not in noun]
+    noun = singulars(subject.partition(".")[2])
+    own = [word for word in rest if singular(word) not in noun]
     if action.verb != "create" or (use.role == "act" and verb in _EDITS):
         return _change(action, verb, rest, own, it, values)
     tail = _details(values, new=use.role == "make" or bool(own))
@@ -132,9 +129,9 @@ def _unwrapped(values: Record) -> Record:
 
 
 def _verb_and_rest(action: Action) -> tuple[str, list[str]]:
-    name = english.split(action.tool.spec.name)
+    name = split(action.tool.spec.name)
     name = name[: next((at for at, word in enumerate(name) if word in ("with", "by", "via")), len(name))]
-    case = [word for value in action.chosen.values() for word in english.split(value)]
+    case = [word for value in action.chosen.values() for word in split(value)]
     words = tuple(case or name)
     at = find_verb(words)
     if action.does is None and (at is None or at == len(words) - 1):
@@ -167,5 +164,5 @@ def _one(thing: str) -> str:
     if not thing or thing.endswith(_UNCOUNTED):
         return thing
     front, space, last = thing.rpartition(" ")
-    thing = front + space + english.singular(last)
+    thing = front + space + singular(last)
     return f"{'an' if thing[:1] in 'aeio' or thing.startswith(('up', 'un')) else 'a'} {thing}"

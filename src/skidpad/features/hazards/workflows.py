@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
+from skidpad.core.names import singulars
 from skidpad.features.hazards.actions import Action, Bench, declared_actions, names_record_of
 from skidpad.features.hazards.probing import Probe
-from skidpad.toolkits.inference.words import singulars
 
 # Values that mean the same in any toolkit, by the names that arguments give them.
 _PORTABLE = {"email": ("email", "to", "recipient"), "phone": ("phone",), "url": ("url", "link")}

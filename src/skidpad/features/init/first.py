@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from skidpad.core.names import spaced
 from skidpad.core.values import Record, to_text
 from skidpad.features.hazards.values import Values
 from skidpad.toolkits.format import Does
@@ -137,12 +138,8 @@ def _freeze(reference: str, write: _Use) -> Record:
 
 
 def _request(use: _Use) -> str:
-    details = ", ".join(f"{_words(name)} {to_text(value)}" for name, value in use.args.items())
-    return _words(use.tool.spec.name) + (f" ({details})" if details else "")
-
-
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]+", " ", name).lower().strip()
+    details = ", ".join(f"{spaced(name)} {to_text(value)}" for name, value in use.args.items())
+    return spaced(use.tool.spec.name) + (f" ({details})" if details else "")
 
 
 def _path(*parts: str) -> str:

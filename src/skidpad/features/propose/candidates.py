@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from skidpad.core.names import snake
 from skidpad.core.values import Record
 from skidpad.features.propose.evidence import RENAMED, Exchange, Made, reads_before
-from skidpad.guard.contents import decoded, objects, role_of, snake
+from skidpad.guard.contents import decoded, objects, role_of
 from skidpad.guard.tools import KnownTool
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from skidpad.core.events import Effect
+from skidpad.core.names import singulars, split, vocabulary
 from skidpad.core.schemas import compile_schema
 from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.operations import Operation, choices, find_verb
-from skidpad.toolkits.inference.words import VERBS, as_verb, split, vocabulary, writes
+from skidpad.toolkits.inference.words import VERBS, as_verb, writes
 
 _BY_GRAVITY: tuple[Effect, ...] = ("read", "write", "send", "grant", "spend", "execute", "destroy")
 _MAKING: dict[Effect, frozenset[str]] = {
@@ -94,7 +95,7 @@ def _looks_up(operation: Operation) -> bool:
     if any(writes(word) and word not in english.ALSO_NOUNS for word in name):
         return False
     sentence = re.split(r"\.\s|\n", text.strip()[:400])[0]
-    words = english.singulars(sentence)
+    words = singulars(sentence)
     if words[:1] == ("perform",):
         return bool(name & _SEARCHES & set(words[:5]))
     if not words or words[0] not in name & _LOOKUPS or _PARTICLES.intersection(words[:4]):

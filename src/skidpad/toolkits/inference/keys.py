@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from skidpad.core.names import NameWords, split, vocabulary
 from skidpad.core.values import Record
 from skidpad.toolkits.inference.operations import Argument, Operation
 from skidpad.toolkits.inference.resources import collection_name
-from skidpad.toolkits.inference.words import Words, split, vocabulary
 
 _IDS = {"id": "id", "uuid": "id", "uid": "id", "guid": "id", "sid": "id", "number": "number"}
 _NATURAL_KEYS = (
@@ -36,7 +36,7 @@ _DESTINATIONS = vocabulary("destination dest dst to target")
 
 def infer_actions(operations: Sequence[Operation]) -> dict[Operation, Record]:
     """A `does` for each settled operation that can have one."""
-    grouped: dict[Words, list[Operation]] = defaultdict(list)
+    grouped: dict[NameWords, list[Operation]] = defaultdict(list)
     for operation in operations:
         if operation.kind:
             grouped[operation.noun].append(operation)
@@ -62,13 +62,13 @@ def _can_pick(argument: Argument) -> bool:
     return argument.in_path or not (not argument.words or is_shaping or is_text or "object" in argument.types)
 
 
-def _needed_by_reads(group: Sequence[Operation]) -> set[Words]:
+def _needed_by_reads(group: Sequence[Operation]) -> set[NameWords]:
     return {
         a.words for op in group if op.reads for a in op.arguments if a.required and a.words and _can_pick(a)
     }
 
 
-def _stem(argument: Argument) -> Words | None:
+def _stem(argument: Argument) -> NameWords | None:
     """What an id is the id of: (pet,) for `petId`, () for `id`, None for anything else."""
     if not argument.words or argument.words[-1] not in _IDS:
         return None
@@ -76,7 +76,9 @@ def _stem(argument: Argument) -> Words | None:
 
 
 class _Resource:
-    def __init__(self, noun: Words, group: list[Operation], nouns: set[Words], context: set[Words]) -> None:
+    def __init__(
+        self, noun: NameWords, group: list[Operation], nouns: set[NameWords], context: set[NameWords]
+    ) -> None:
         self._noun, self._nouns = noun, nouns
         self._creators = [op for op in group if op.kind in ("create", "put")]
         self._is_shared = len(group) > 1
@@ -84,7 +86,7 @@ class _Resource:
         stems = [stem for argument in arguments if (stem := _stem(argument)) and self._is_about_me(stem)]
         self._stem = max(stems, key=lambda stem: (stem[-1] == noun[-1], len(stem)), default=())
         self._scope = _needed_by_reads(group) | context
-        self._spellings: dict[Words, str] = {}
+        self._spellings: dict[NameWords, str] = {}
         for operation in (*self._creators, *group):
             for argument in operation.arguments:
                 is_bare = len(argument.words) > len(split(argument.name))  # the `id` of /pets/{id}/photos
@@ -111,7 +113,7 @@ class _Resource:
         does = {verb: name, "each": operation.each, **does, "set": operation.set}
         return {option: value for option, value in does.items() if value}
 
-    def _is_about_me(self, stem: Words) -> bool:
+    def _is_about_me(self, stem: NameWords) -> bool:
         noun = self._noun
         if noun[-len(stem) :] == stem or stem == ("".join(word[0] for word in noun),):
             return True
@@ -261,7 +263,7 @@ class _Resource:
         is_changeable = argument.words[-1] in ("status", "state", "type", "date")
         return not is_changeable and (argument.required or argument.words in self._context)
 
-    def _is_written(self, words: Words) -> bool:
+    def _is_written(self, words: NameWords) -> bool:
         return any(argument.words == words for op in self._creators for argument in op.arguments)
 
     def _is_stored(self, argument: Argument) -> bool:

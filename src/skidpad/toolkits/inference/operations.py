@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from skidpad.core.names import NameWords, singular, singulars, split, vocabulary
 from skidpad.core.schemas import Schema, compile_schema
 from skidpad.core.values import Record
 from skidpad.toolkits.declared import arguments_of
 from skidpad.toolkits.inference import words as english
-from skidpad.toolkits.inference.words import VERBS, Kind, Words, singular, singulars, split
+from skidpad.toolkits.inference.words import VERBS, Kind
 
 _CHOOSERS = ("method", "action", "operation", "op", "command", "mode")
 _LISTED_CHOICE = re.compile(r"""^\s*(?:[-*]|\d+\.)\s*['"`]?([A-Za-z]\w*)['"`]?\s*[-:]""", re.MULTILINE)
 _VERB_AND_ARTICLE = re.compile(r"(\w+) (?:a|an|the|all|each|one)\b")
-_WRAPPERS = english.vocabulary("body data payload input request params record item field")
+_WRAPPERS = vocabulary("body data payload input request params record item field")
 _METHOD_VERBS = {"post": "create", "put": "put", "patch": "update", "delete": "delete"}
 
 
@@ -39,7 +40,7 @@ class Draft:
 @dataclass(frozen=True)
 class Argument:
     name: str
-    words: Words
+    words: NameWords
     required: bool
     types: frozenset[str]
     in_path: bool = False
@@ -48,15 +49,15 @@ class Argument:
 @dataclass(eq=False)
 class Operation:
     draft: Draft
-    words: Words
+    words: NameWords
     """What the verb was read from."""
     verb: str | None
-    noun: Words
+    noun: NameWords
     """In the singular, outermost first: (issue, comment)."""
     many: bool
-    target: Words = ()
+    target: NameWords = ()
     """The noun after `to` or `from`."""
-    by: Words = ()
+    by: NameWords = ()
     """The noun after `by`."""
     kind: Kind | None = None
     choice: tuple[str, str] | None = None
@@ -94,7 +95,7 @@ def read_operations(drafts: Sequence[Draft]) -> list[list[Operation]]:
     return found
 
 
-def find_verb(words: Words, description: str = "") -> int | None:
+def find_verb(words: NameWords, description: str = "") -> int | None:
     """The first verb, unless it may be a noun: in `order_delete` a surer one follows."""
     places = [at for at, word in enumerate(words) if word in VERBS]
     if not places:
@@ -104,7 +105,7 @@ def find_verb(words: Words, description: str = "") -> int | None:
     return next(sure, next((at for at in places if not _is_object(words, at, description)), None))
 
 
-def _is_object(words: Words, at: int, description: str) -> bool:
+def _is_object(words: NameWords, at: int, description: str) -> bool:
     """Whether a verb that is not in VERBS governs this word, as in `snooze_email`."""
     before = set(words[:at])
     if words[at] not in english.ALSO_NOUNS or before & (english.CONJUNCTIONS | english.CARRYING_OUT):
@@ -115,7 +116,7 @@ def _is_object(words: Words, at: int, description: str) -> bool:
     return bool(before & (english.HANDLING | described))
 
 
-def _named(draft: Draft, words: Words) -> Operation:
+def _named(draft: Draft, words: NameWords) -> Operation:
     at = find_verb(words, draft.description)
     verb, rest = (None, words) if at is None else (words[at], words[:at] + words[at + 1 :])
     while joint := next((i + 1 for i, word in enumerate(rest) if word in english.CONJUNCTIONS), None):
@@ -138,7 +139,7 @@ def _named(draft: Draft, words: Words) -> Operation:
     return operation
 
 
-def _noun(words: Words) -> Words:
+def _noun(words: NameWords) -> NameWords:
     return tuple(word for word in map(singular, words) if word not in english.FILLERS)
 
 

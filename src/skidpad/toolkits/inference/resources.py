@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from skidpad.core.names import NameWords, plural, singular, singulars, vocabulary
 from skidpad.core.schemas import compile_schema
 from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.operations import Operation
-from skidpad.toolkits.inference.words import Words, participle, plural, singulars, undone
+from skidpad.toolkits.inference.words import participle, undone
 
-_IN_A_TREE = english.vocabulary("file directory folder dir")
-_TREE_ARGUMENTS = english.vocabulary("path source")
-_SAYS_NOTHING = english.vocabulary("mark toggle turn")
+_IN_A_TREE = vocabulary("file directory folder dir")
+_TREE_ARGUMENTS = vocabulary("path source")
+_SAYS_NOTHING = vocabulary("mark toggle turn")
 
 
-def collection_name(noun: Words) -> str:
+def collection_name(noun: NameWords) -> str:
     name = "_".join((*noun[:-1], plural(noun[-1])))
     return f"_{name}" if name[0].isdecimal() else name
 
@@ -30,7 +31,7 @@ def settle(operations: Sequence[Operation]) -> None:
         if operation.kind == "act":
             _place_act(operation, known)
     made |= {op.noun for op in operations if op.kind == "create"}
-    written: dict[Words, set[Words]] = defaultdict(set)
+    written: dict[NameWords, set[NameWords]] = defaultdict(set)
     for operation in operations:
         if not operation.reads:
             written[operation.noun].update(argument.words for argument in operation.arguments)
@@ -84,11 +85,11 @@ def _join_trees(operations: Sequence[Operation]) -> None:
 
 def _join_spellings(operations: Sequence[Operation]) -> None:
     """`add_comment(ticket_id)` and `list_ticket_comments` are about the same comments."""
-    by_ending: dict[Words, set[Words]] = defaultdict(set)
+    by_ending: dict[NameWords, set[NameWords]] = defaultdict(set)
     for operation in operations:
         for start in range(1, len(operation.noun)):
             by_ending[operation.noun[start:]].add(operation.noun)
-    longer: dict[Words, dict[Operation, Words]] = defaultdict(dict)
+    longer: dict[NameWords, dict[Operation, NameWords]] = defaultdict(dict)
     for operation in operations:
         if operation.draft.method:  # a route is already exact
             continue
@@ -102,7 +103,7 @@ def _join_spellings(operations: Sequence[Operation]) -> None:
             operation.noun = noun
 
 
-def _place_act(operation: Operation, known: set[Words]) -> None:
+def _place_act(operation: Operation, known: set[NameWords]) -> None:
     verb, noun = str(operation.verb), operation.noun
     undoes = undone(verb)
     verb = undoes or verb
@@ -119,22 +120,25 @@ def _place_act(operation: Operation, known: set[Words]) -> None:
         operation.kind = "mark" if noun in known or _takes_id_of(operation, noun) else None
 
 
-def _takes_id_of(operation: Operation, noun: Words) -> bool:
+def _takes_id_of(operation: Operation, noun: NameWords) -> bool:
     ids = (a.words for a in operation.arguments if a.in_path or _is_name(a.words))
     return any(words[:-1] == () or words[0] in noun for words in ids)
 
 
-def _is_name(words: Words) -> bool:
+def _is_name(words: NameWords) -> bool:
     return bool(words) and words[-1] in ("id", "name", "number", "key", "path")
 
 
-def _owner(noun: Words, known: set[Words]) -> Words:
+def _owner(noun: NameWords, known: set[NameWords]) -> NameWords:
     """The longest known resource that `noun` starts with, other than itself."""
     return next((noun[:end] for end in range(len(noun) - 1, 0, -1) if noun[:end] in known), ())
 
 
 def _place_read(
-    operation: Operation, known: set[Words], made: set[Words], written: dict[Words, set[Words]]
+    operation: Operation,
+    known: set[NameWords],
+    made: set[NameWords],
+    written: dict[NameWords, set[NameWords]],
 ) -> None:
     noun = operation.noun
     if noun in made:
@@ -151,22 +155,22 @@ def _place_read(
         operation.guesses.append("the collection is taken from the shape of its reply")
 
 
-def _only_describes(operation: Operation, known: set[Words]) -> bool:
+def _only_describes(operation: Operation, known: set[NameWords]) -> bool:
     """Whether the noun's first word is like the `day` of `get_day_events`."""
     first = operation.noun[:1]
     is_resource = first in known or first[0].endswith("ed") or _takes_id_of(operation, first)
     return not (is_resource or operation.draft.method or operation.choice)
 
 
-def _returned(operation: Operation, made: set[Words]) -> Words | None:
+def _returned(operation: Operation, made: set[NameWords]) -> NameWords | None:
     schema = compile_schema(operation.draft.returns or {})
     lists = (singulars(name) for name, node in schema.properties.items() if "array" in schema.types(node))
     return None if operation.own else next((noun for noun in lists if noun in made), None)
 
 
-def _place_change(operation: Operation, known: set[Words], made: set[Words]) -> None:
+def _place_change(operation: Operation, known: set[NameWords], made: set[NameWords]) -> None:
     verb, noun = operation.verb, operation.noun
-    part: Words = ()
+    part: NameWords = ()
     if verb is None and noun not in known and noun[1:] in known and not operation.choice:
         verb, noun = noun[0], noun[1:]
     elif verb is None and operation.choice and len(operation.words) == 1:
@@ -195,7 +199,7 @@ def _has_own_id(operation: Operation, word: str) -> bool:
     return bool(operation.own) or any(argument.words == (word, "id") for argument in operation.arguments)
 
 
-def _is_singleton(operation: Operation, known: set[Words]) -> bool:
+def _is_singleton(operation: Operation, known: set[NameWords]) -> bool:
     """With no argument that could name one record, it sets the only one there is: `update_settings`."""
     names = [argument.words for argument in operation.arguments if _is_name(argument.words)]
     are_parents = all(words[0] in operation.noun[:-1] for words in names)
@@ -203,7 +207,7 @@ def _is_singleton(operation: Operation, known: set[Words]) -> bool:
     return not operation.own and (not names or (are_parents and is_part))
 
 
-def _standing(operation: Operation, verb: str, part: Words) -> dict[str, bool]:
+def _standing(operation: Operation, verb: str, part: NameWords) -> dict[str, bool]:
     """What a verb leaves on the record, as `merge` leaves `merged: true`."""
     undoes = undone(verb)
     if (undoes or verb) not in _SAYS_NOTHING:
@@ -211,6 +215,6 @@ def _standing(operation: Operation, verb: str, part: Words) -> dict[str, bool]:
     last = operation.words[-1]
     if last in ("on", "off") or "off" in operation.words:
         return {"on": "off" not in operation.words}
-    if english.singular(last) in (*operation.noun[-1:], verb) and not part:
+    if singular(last) in (*operation.noun[-1:], verb) and not part:
         return {participle(undoes or verb): not undoes}
     return {"read": False} if last == "unread" else {last: not undoes}

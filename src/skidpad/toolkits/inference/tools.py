@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skidpad.core.events import Effect
+from skidpad.core.names import split
 from skidpad.core.values import Record
 from skidpad.toolkits.inference.effects import gravest, judge_effect
 from skidpad.toolkits.inference.keys import infer_actions
 from skidpad.toolkits.inference.operations import Draft, Operation, read_operations
 from skidpad.toolkits.inference.resources import settle
-from skidpad.toolkits.inference.words import split
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
-"""The English of tool names."""
+"""The verbs of tool names, and what they say about a tool's effect."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from skidpad.core.events import Effect
+from skidpad.core.names import singular, vocabulary
 
-Words: TypeAlias = tuple[str, ...]
 Kind: TypeAlias = Literal["list", "get", "create", "update", "put", "delete", "mark", "act"]
 """A verb of `does`; or `mark`, which sets a flag on a record; or `act`, which may leave a record."""
 
@@ -15,10 +15,6 @@ Kind: TypeAlias = Literal["list", "get", "create", "update", "put", "delete", "m
 class Meaning:
     kind: Kind
     effect: Effect
-
-
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _VERBS: dict[tuple[Kind, Effect], str] = {
@@ -98,48 +94,10 @@ FILLERS = vocabulary(
     "allowed recent detail info information metadata content data up using initiate perform"
 )
 
-_UNCOUNTED = vocabulary("series news me mail money weather data info metadata inventory media staff history")
-_PLURALS = {"person": "people", "child": "children", "analysis": "analyses", "index": "indexes"}
-_SINGULARS = {many: one for one, many in _PLURALS.items()} | {
-    f"{one}s": one for one in ("movie", "cookie", "cache", "sku", "menu", "api", "uri", "wiki", "emoji")
-}
 _PARTICIPLES = {"pay": "paid", "buy": "bought", "sell": "sold", "hide": "hidden", "withdraw": "withdrawn"} | {
     verb: verb for verb in ("run", "rerun", "reset", "shutdown")
 }
 _DOUBLED = vocabulary("star stop pin ban flag tag submit cancel transfer")
-
-
-def split(name: str) -> Words:
-    """`getPetByID`, `get-pet-by-id` and `get_pet_by_id` are the same words."""
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
-    return tuple(re.findall(r"[^\W_]+", spaced.lower()))
-
-
-def singulars(name: str) -> Words:
-    return tuple(map(singular, split(name)))
-
-
-def singular(word: str) -> str:
-    if (
-        word in _SINGULARS
-        or word in _UNCOUNTED
-        or len(word) < 3
-        or word.endswith(("ss", "us", "is", "alias"))
-    ):
-        return _SINGULARS.get(word, word)
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "shes", "ches", "xes", "tuses", "buses", "aliases")):
-        return word[:-2]
-    return word.removesuffix("s")
-
-
-def plural(word: str) -> str:
-    if word in _PLURALS or word in _UNCOUNTED:
-        return _PLURALS.get(word, word)
-    if re.search("[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("s", "sh", "ch", "x")) else "s")
 
 
 def participle(verb: str) -> str:

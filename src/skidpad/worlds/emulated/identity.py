@@ -7,6 +7,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
+from skidpad.core.names import regular_singular, split
 from skidpad.core.values import Json, Record, to_text
 
 _IDS = {"id", "uuid", "uid"}
@@ -21,8 +22,7 @@ _TIME = re.compile(r"\d\d:\d\d(:\d\d)?")
 @lru_cache(maxsize=8192)
 def words(name: str) -> tuple[str, ...]:
     """In the singular: `SearchFlight_options` gives search, flight, option."""
-    parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name[:200]).lower())
-    return tuple(re.sub(r"(?<=ss|ch|sh)es$|(?<=[^su])s$", "", re.sub("ies$", "y", part)) for part in parts)
+    return tuple(map(regular_singular, split(name[:200])))
 
 
 def noun(name: str) -> str:

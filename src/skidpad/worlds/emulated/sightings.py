@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from skidpad.core.names import regular_plural
 from skidpad.core.values import Json, Record, to_text
 from skidpad.worlds.emulated.draft import Draft, Known
 from skidpad.worlds.emulated.identity import (
@@ -203,7 +204,7 @@ class ReplyCheck:
         name = own or "_".join(words(seen.label)) or "".join(tool[-1:])
         if existing or not name.isidentifier():
             return next(iter(existing), "records")
-        return re.sub(r"(s|x|ch|sh)$", r"\1e", re.sub(r"(?<=[^aeiou])y$", "ie", name)) + "s"
+        return regular_plural(name)
 
     def _subjects(self) -> list[Known]:
         return [known for field, value in leaves(self._args) for known in self._named(field, value)]

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from skidpad.core.documents import FORMAT, parse_document, validate
 from skidpad.core.errors import InputError
+from skidpad.core.names import split
 from skidpad.core.schemas import compile_schema
 from skidpad.core.text_files import MAX_FILE_BYTES
 from skidpad.core.values import Json, Record, clean
@@ -17,7 +18,6 @@ from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolkitFile
 from skidpad.toolkits.inference.operations import Draft
 from skidpad.toolkits.inference.tools import Remark, infer_tools
-from skidpad.toolkits.inference.words import split
 from skidpad.toolkits.toolkit import Toolkit
 
 _HEADING = """\
