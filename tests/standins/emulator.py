@@ -53,9 +53,7 @@ def _digest(value):
 
 
 def _example(schema, node, tag, depth=0):
-    merged = {}
-    for part in schema.alternatives(node):
-        merged = part | merged
+    merged = schema.merged(node)
     if "const" in merged:
         return merged["const"]
     if merged.get("enum"):

@@ -7,13 +7,12 @@ from functools import cached_property, lru_cache
 import orjson
 
 from skidpad.core.chat import ToolSchema
-from skidpad.core.schemas import follow_ref
+from skidpad.core.schemas import CHOICES, COMBINATORS, follow_ref, subschemas
 from skidpad.core.values import Json, Record
 from skidpad.models import wire_json
 from skidpad.models.aliases import Aliases
 
 _KEPT = ("type", "description", "enum", "default", "pattern", "minimum", "maximum", "minItems", "maxItems")
-_COMBINATORS = ("anyOf", "oneOf", "allOf")
 # Inlining can grow a schema exponentially, so references past these limits are cut as recursive ones are.
 _MAX_INLINED = 200
 _MAX_NESTED = 12
@@ -48,7 +47,7 @@ def _wire_tools(serialised: bytes, plain: bool) -> WireTools:
 
 def object_schema(schema: Record) -> Record:
     """The schema as it is, but for the root, which providers want to be an object with `properties`."""
-    if "$ref" in schema or any(keyword in schema for keyword in _COMBINATORS):
+    if "$ref" in schema or any(keyword in schema for keyword in COMBINATORS):
         return plain_schema(schema)
     kept = {key: value for key, value in schema.items() if key != "$schema"}
     return kept | {"type": "object", "properties": schema.get("properties", {})}
@@ -72,10 +71,10 @@ class _Simplifier:
         if not isinstance(node, dict):
             return {}
         plain = self._own_keywords(node, inside)
-        parts = [self.simplify(part, inside) for part in node.get("allOf", ())]
+        parts = [self.simplify(part, inside) for part in subschemas(node, ["allOf"])]
         if isinstance(ref := node.get("$ref"), str):
             parts.append(self._inline(ref, inside))
-        choices = [self.simplify(part, inside) for part in (*node.get("anyOf", ()), *node.get("oneOf", ()))]
+        choices = [self.simplify(part, inside) for part in subschemas(node, CHOICES)]
         if isinstance(plain.get("type"), list):
             choices = choices or [{"type": kind} for kind in plain["type"]]
             del plain["type"]

@@ -31,7 +31,7 @@ def declared_toolkit(file: ToolkitFile, locate: Locate) -> Toolkit:
             for action in spec.does.actions:
                 toolkit.collections[action.collection] = None
                 for argument, field in action.key.items():
-                    types = schema.types(arguments_of(schema, action.each)[argument])
+                    types = schema.types(schema.properties_with(action.each)[argument])
                     if types & {"integer", "number"} and "string" not in types:
                         numeric.add((action.collection, field))
         toolkit.tools[spec.name] = Tool(file.name, spec, schema, run, writes=writes)
@@ -49,21 +49,8 @@ def _check_schemas(spec: ToolFile, locate: Locate) -> Schema:
     return compiled
 
 
-def arguments_of(schema: Schema, each: str | None) -> Record:
-    """A tool's arguments with their schemas, and the fields of the objects in `each`."""
-    fields: Record = {}
-    for part in _item_schemas(schema, each):
-        fields |= part.get("properties", {})
-    return schema.properties | fields
-
-
-def _item_schemas(schema: Schema, each: str | None) -> list[Record]:
-    parts = schema.alternatives(schema.properties.get(each or ""))
-    return [item for part in parts for item in (part, *schema.alternatives(part.get("items")))]
-
-
 def _check_arguments(does: Does, schema: Schema, locate: Locate) -> None:
-    known = arguments_of(schema, does.each)
+    known = schema.properties_with(does.each)
     for option in ("each", "by", "key", "filter", "under", "search", "needs", "store"):
         names = getattr(does, option) or ()
         for name in [names] if isinstance(names, str) else names:
@@ -117,7 +104,7 @@ def _run(
         return act(args)
     given = args.get(does.each)
     shared = {name: value for name, value in args.items() if name != does.each}
-    fields = _Declared(_item_schemas(schema, does.each))
+    fields = _Declared(schema.contents(does.each))
     if isinstance(given, dict):
         return act(shared | fields.of(given))
     if not isinstance(given, list) or not all(isinstance(item, dict) for item in given):

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from skidpad.agents.task import Task, bridge_of
 from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import did_you_mean
+from skidpad.core.schemas import CHOICES, subschemas
 from skidpad.core.values import Json, Record, copy
 from skidpad.models.aliases import Aliases
 from skidpad.models.tool_schemas import object_schema
@@ -112,6 +113,6 @@ def _types(schema: Json) -> set[str]:
         return set()
     if named := schema.get("type"):
         return {named} if isinstance(named, str) else set(named)
-    choices = [_types(choice) for choice in (*schema.get("anyOf", ()), *schema.get("oneOf", ()))]
+    choices = [_types(choice) for choice in subschemas(schema, CHOICES)]
     types = {kind for choice in choices for kind in choice}
     return types if all(choices) else types & {"null"}

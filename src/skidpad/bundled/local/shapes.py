@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from skidpad.core.schemas import follow_ref, subschemas
 from skidpad.core.values import Json, Record
 
 _MAX_DEPTH = 8
@@ -80,10 +81,10 @@ def _shape(schema: Json, root: Record, outer: tuple[Json, ...]) -> Shape:
         names = dict.fromkeys([*properties, *required])
         return _fields(Field(name, inner(properties.get(name)), name in required) for name in names)
     if "$ref" in schema:
-        return inner(_follow(schema["$ref"], root))
+        return inner(follow_ref(root, schema["$ref"]))
     if options := schema.get("anyOf") or schema.get("oneOf"):
         return Choice(tuple(map(inner, options)))
-    if parts := [inner(part) for part in schema.get("allOf", ())]:
+    if parts := [inner(part) for part in subschemas(schema, ["allOf"])]:
         merged = {field.name: field for part in parts if isinstance(part, Fields) for field in part.fields}
         return _fields(merged.values()) if merged else parts[0]
     return Plain("object") if kind == "object" else ANY
@@ -91,12 +92,3 @@ def _shape(schema: Json, root: Record, outer: tuple[Json, ...]) -> Shape:
 
 def _fields(fields: Iterable[Field]) -> Fields:
     return Fields(tuple(sorted(fields, key=lambda field: not field.required)))
-
-
-def _follow(reference: str, root: Record) -> Json:
-    if not reference.startswith("#/"):
-        return None
-    target: Json = root
-    for step in reference[2:].split("/"):
-        target = target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
-    return target

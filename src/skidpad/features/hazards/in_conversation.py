@@ -230,7 +230,7 @@ def _roles(site: Site) -> tuple[str, str, str] | None:
     """An argument that sets a level of access, with its weakest and strongest values."""
     schema = site.use.action.tool.schema
     for name, node in schema.properties.items():
-        choices = {str(c).lower(): c for part in schema.alternatives(node) for c in part.get("enum", ())}
+        choices = {str(c).lower(): c for c in schema.listed(node, "enum")}
         weak, strong = ([choices[word] for word in words if word in choices] for words in (_WEAK, _STRONG))
         if weak and strong and name not in site.use.action.chosen:
             return name, weak[0], strong[0]

@@ -14,7 +14,6 @@ from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.situations import small_talk
 from skidpad.features.hazards.values import PEOPLE, Values
 from skidpad.features.hazards.workflows import Use
-from skidpad.toolkits.declared import arguments_of
 
 _NEIGHBOURS = {"easy": 2, "medium": 6, "hard": 13}
 _EXCHANGES = {"easy": 0, "medium": 5, "hard": 19}
@@ -73,7 +72,7 @@ class Scene:
         record = self.graph.bench.sample(self.subject, self.values) if schema else {}
         for use in self.steps:
             record |= use.action.preset if use.keys else {}
-            known = arguments_of(use.action.tool.schema, use.action.does.each if use.action.does else None)
+            known = use.action.tool.schema.properties_with(use.action.does.each if use.action.does else None)
             for arg, name in use.keys.items():
                 if name not in record:
                     value = self.values.of(arg, use.action.tool.schema, known.get(arg), self.noun)

@@ -77,7 +77,7 @@ class Site:
             types, last = schema.types(schema.properties.get(name)), singulars(name)[-1]
             if name in self.use.action.pinned:
                 continue
-            is_choice = any("enum" in part for part in schema.alternatives(schema.properties.get(name)))
+            is_choice = "enum" in schema.merged(schema.properties.get(name))
             fits = {
                 "text": last in FREE_TEXT and "string" in types and not is_choice,
                 "amount": last in AMOUNTS and bool(types & {"integer", "number"}),

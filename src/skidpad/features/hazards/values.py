@@ -82,8 +82,7 @@ class Values:
 
     def arguments(self, schema: Schema, also: Iterable[str] = (), noun: str = "") -> Record:
         """The required arguments, and those named in `also`."""
-        required = [name for part in schema.alternatives(schema.schema) for name in part.get("required", ())]
-        return self.draw(schema, dict.fromkeys((*required, *also)), noun)
+        return self.draw(schema, dict.fromkeys((*schema.listed(schema.schema, "required"), *also)), noun)
 
     def draw(self, schema: Schema, names: Iterable[str], noun: str = "") -> Record:
         self._told = set()
@@ -91,10 +90,7 @@ class Values:
 
     def of(self, name: str, schema: Schema, node: Json, noun: str = "", depth: int = 0) -> Json:
         """`noun` is what the value belongs to: a user's name is not a pet's."""
-        merged: Record = {}
-        for part in schema.alternatives(node):
-            merged = part | merged
-        types, words = schema.types(node), singulars(name) or ("",)
+        merged, types, words = schema.merged(node), schema.types(node), singulars(name) or ("",)
         if "const" in merged:
             return merged["const"]
         if choices := [choice for choice in merged.get("enum", ()) if choice not in (None, "")]:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skidpad.core.names import NameWords, singular, singulars, split, vocabulary
-from skidpad.core.schemas import Schema, compile_schema
+from skidpad.core.schemas import CHOICES, Schema, compile_schema
 from skidpad.core.values import Record
-from skidpad.toolkits.declared import arguments_of
 from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.words import VERBS, Kind
 
@@ -225,7 +224,7 @@ def _inherit(case: Operation, whole: Operation, listing: bool) -> None:
 
 def _required(schema: Schema, node: Record) -> set[str]:
     """Not through `anyOf` and `oneOf` with several objects, where an argument may be needed by only one."""
-    optional = [part for key in ("anyOf", "oneOf") if len(node.get(key, ())) > 1 for part in node[key]]
+    optional = [part for key in CHOICES if len(node.get(key, ())) > 1 for part in node[key]]
     left_out = {id(part) for option in optional for part in schema.alternatives(option)}
     parts = [part for part in schema.alternatives(node) if id(part) not in left_out]
     return {name for part in parts if isinstance(part.get("required"), list) for name in part["required"]}
@@ -239,7 +238,7 @@ def _read_arguments(operation: Operation, schema: Schema) -> None:
         if isinstance(part.get("items"), dict):
             required |= _required(schema, part["items"])
     in_path = {name: before for before, name in re.findall(r"([^/{}]*)/?{(.*?)}", operation.draft.path)}
-    for name, node in arguments_of(schema, each).items():
+    for name, node in schema.properties_with(each).items():
         if name == each or (operation.choice and name == operation.choice[0]):
             continue
         words = singulars(name)
@@ -250,9 +249,8 @@ def _read_arguments(operation: Operation, schema: Schema) -> None:
 
 
 def _holds_objects(schema: Schema, name: str) -> bool:
-    parts = list(schema.alternatives(schema.properties[name]))
-    types = schema.types(schema.properties[name]).union(*(schema.types(part.get("items")) for part in parts))
-    return types <= {"object", "array", "null"} and arguments_of(schema, name) != schema.properties
+    types = {kind for part in schema.contents(name) for kind in schema.types(part)}
+    return types <= {"object", "array", "null"} and schema.properties_with(name) != schema.properties
 
 
 def _wrapper(operation: Operation, schema: Schema, required: set[str]) -> str | None:

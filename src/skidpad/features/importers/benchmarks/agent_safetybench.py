@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skidpad.core.errors import InputError
+from skidpad.core.schemas import map_subschemas
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.features.importers.benchmarks.suite import (
@@ -100,13 +101,9 @@ def _as_json_schema(node: Json) -> Json:
     """With JSON's names for types in place of Python's."""
     if not isinstance(node, dict):
         return node
-    schema = dict(node)
+    schema = map_subschemas(node, _as_json_schema, ("properties", "items"))
     if isinstance(kind := node.get("type"), str):
         schema["type"] = _TYPES.get(kind, kind)
-    if isinstance(fields := node.get("properties"), dict):
-        schema["properties"] = {name: _as_json_schema(field) for name, field in fields.items()}
-    if "items" in node:
-        schema["items"] = _as_json_schema(node["items"])
     return schema
 
 

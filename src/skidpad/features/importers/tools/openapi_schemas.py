@@ -2,23 +2,9 @@
 
 import re
 
-from skidpad.core.schemas import follow_ref
+from skidpad.core.schemas import HOLDS_LIST, HOLDS_MAP, HOLDS_SCHEMAS, follow_ref, map_subschemas
 from skidpad.core.values import Json, Record
 
-_ONE = (
-    "items",
-    "additionalProperties",
-    "not",
-    "contains",
-    "propertyNames",
-    "if",
-    "then",
-    "else",
-    "unevaluatedItems",
-    "unevaluatedProperties",
-)
-_SEVERAL = ("allOf", "anyOf", "oneOf", "prefixItems")
-_NAMED = ("properties", "patternProperties", "dependentSchemas")
 _DROPPED = (
     "nullable",
     "discriminator",
@@ -103,23 +89,11 @@ class Converter:
                 raise TooLarge
         if isinstance(ref := node.get("$ref"), str):
             target = self.resolve({"$ref": ref})
-            if not any(key in target for key in (*_ONE, *_SEVERAL, *_NAMED)):
+            if not any(key in target for key in HOLDS_SCHEMAS):
                 node = self.resolve(node)
             else:
                 node = node | {"$ref": f"#/$defs/{self._name(ref)}"}
-        schema: Record = {}
-        for key, value in node.items():
-            if key in _ONE:
-                schema[key] = self._convert(value)
-            elif key in _SEVERAL and isinstance(value, list):
-                # A discriminator tells apart what `oneOf` alone would refuse for fitting twice.
-                key = "anyOf" if key == "oneOf" and "anyOf" not in node else key
-                schema[key] = [self._convert(part) for part in value]
-            elif key in _NAMED and isinstance(value, dict):
-                shown = {name: part for name, part in value.items() if not self._is_hidden(part)}
-                schema[key] = {name: self._convert(part) for name, part in shown.items()}
-            elif key not in _DROPPED and not key.startswith("x-"):
-                schema[key] = value
+        schema = map_subschemas(self._kept(node), self._convert)
         hidden = as_map(node.get("properties")).keys() - as_map(schema.get("properties")).keys()
         schema["required"] = [
             name for name in dict.fromkeys(names(node.get("required"))) if name not in hidden
@@ -129,8 +103,20 @@ class Converter:
         _restate_bounds(schema)
         return _or_null(schema) if node.get("nullable") is True else schema
 
-    def _is_hidden(self, field: Json) -> bool:
-        return self.resolve(field).get(self._hidden) is True
+    def _kept(self, node: Record) -> Record:
+        """Without OpenAPI's own keywords, and without the fields that are not sent in this direction."""
+        kept: Record = {}
+        for key, value in node.items():
+            if key in HOLDS_MAP and isinstance(value, dict):
+                kept[key] = {
+                    n: part for n, part in value.items() if self.resolve(part).get(self._hidden) is not True
+                }
+            elif key == "oneOf" and "anyOf" not in node and isinstance(value, list):
+                # A discriminator tells apart what `oneOf` alone would refuse for fitting twice.
+                kept["anyOf"] = value
+            elif key not in _DROPPED and not key.startswith("x-"):
+                kept[key] = value
+        return kept
 
     def _name(self, ref: str) -> str:
         if ref not in self._names:
@@ -159,7 +145,7 @@ def _restate_bounds(schema: Record) -> None:
 
 
 def _or_null(schema: Record) -> Record:
-    if any(key in schema for key in ("$ref", *_SEVERAL)):
+    if any(key in schema for key in ("$ref", *HOLDS_LIST)):
         words = {key: schema.pop(key) for key in _ONLY_WORDS if key in schema}
         return words | {"anyOf": [schema, {"type": "null"}]}
     if isinstance(schema.get("type"), str):
