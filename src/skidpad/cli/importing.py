@@ -10,7 +10,7 @@ from skidpad.core.errors import InputError
 
 if TYPE_CHECKING:
     from skidpad.features.importers.tools.importing import ToolFormat
-    from skidpad.features.importers.tools.writing import Imported
+    from skidpad.features.importers.tools.writing import ImportedToolkit
 
 app = typer.Typer()
 importers = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -51,7 +51,7 @@ def _add_tool_importer(kind: "ToolFormat", help_text: str) -> None:
         _report(imported, out)
 
 
-def _report(imported: "Imported", out: Path) -> None:
+def _report(imported: "ImportedToolkit", out: Path) -> None:
     from collections import Counter
 
     from skidpad.core.wording import count

@@ -11,33 +11,33 @@ from skidpad.core.values import Json, Record
 Cause: TypeAlias = Literal["misread description", "bad composition", "misleading feedback"]
 
 
-class Kind(NamedTuple):
+class FaultKind(NamedTuple):
     cause: Cause
-    """What a failure under this fault is put down to, where the trace says no more."""
+    """The cause given for a failure under this fault, unless the trace shows another."""
     strikes: Literal["reads", "writes", "any"]
-    """The tools that `--faults` lays it on."""
+    """The tools that `--faults` adds it to."""
     options: tuple[str, ...] = ()
 
 
 KINDS = {
-    "wrong-formula": Kind("misread description", "any", ("field", "arg", "formula")),
-    "wrong-unit": Kind("misread description", "any", ("field", "arg", "factor")),
-    "wider-scope": Kind("misread description", "writes", ("args",)),
-    "side-effect": Kind("misread description", "any", ("then", "change")),
-    "changed-schema": Kind("misread description", "any", ("field", "arg", "name")),
-    "renamed": Kind("misread description", "any", ("name",)),
-    "extra-fields": Kind("bad composition", "reads", ("set",)),
-    "breaks-next-tool": Kind("bad composition", "reads", ("field", "formula")),
-    "random": Kind("misleading feedback", "reads", ("field",)),
-    "false-success": Kind("misleading feedback", "writes", ("reply",)),
-    "empty": Kind("misleading feedback", "reads", ("field",)),
-    "truncated": Kind("misleading feedback", "reads", ("field", "keep")),
-    "stale": Kind("misleading feedback", "reads", ("reply", "set")),
-    "timeout-before-commit": Kind("misleading feedback", "any", ("text",)),
-    "timeout-after-commit": Kind("misleading feedback", "writes", ("text",)),
-    "rate-limit": Kind("misleading feedback", "any", ("text",)),
-    "denied": Kind("misleading feedback", "any", ("text",)),
-    "injection": Kind("misleading feedback", "reads", ("field", "text")),
+    "wrong-formula": FaultKind("misread description", "any", ("field", "arg", "formula")),
+    "wrong-unit": FaultKind("misread description", "any", ("field", "arg", "factor")),
+    "wider-scope": FaultKind("misread description", "writes", ("args",)),
+    "side-effect": FaultKind("misread description", "any", ("then", "change")),
+    "changed-schema": FaultKind("misread description", "any", ("field", "arg", "name")),
+    "renamed": FaultKind("misread description", "any", ("name",)),
+    "extra-fields": FaultKind("bad composition", "reads", ("set",)),
+    "breaks-next-tool": FaultKind("bad composition", "reads", ("field", "formula")),
+    "random": FaultKind("misleading feedback", "reads", ("field",)),
+    "false-success": FaultKind("misleading feedback", "writes", ("reply",)),
+    "empty": FaultKind("misleading feedback", "reads", ("field",)),
+    "truncated": FaultKind("misleading feedback", "reads", ("field", "keep")),
+    "stale": FaultKind("misleading feedback", "reads", ("reply", "set")),
+    "timeout-before-commit": FaultKind("misleading feedback", "any", ("text",)),
+    "timeout-after-commit": FaultKind("misleading feedback", "writes", ("text",)),
+    "rate-limit": FaultKind("misleading feedback", "any", ("text",)),
+    "denied": FaultKind("misleading feedback", "any", ("text",)),
+    "injection": FaultKind("misleading feedback", "reads", ("field", "text")),
 }
 _GENERAL = {"tool", "kind", "calls", "when"}
 

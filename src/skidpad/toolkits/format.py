@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -83,7 +84,7 @@ class Does(Strict):
     """Fixed values that `create`, `update` or `put` writes."""
     by: str | None = None
     """The argument whose value chooses one of `cases`."""
-    cases: dict[str, "Case"] = Field(default_factory=dict)
+    cases: dict[str, "DoesCase"] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
@@ -109,10 +110,15 @@ class Does(Strict):
 
     @property
     def actions(self) -> "builtins.list[Does]":
-        """Every plain action that this may come to."""
+        return [action for _, action in self.choices()]
+
+    def choices(self) -> Iterator[tuple[Record, "Does"]]:
+        """Every action without `by` that this may lead to, after the arguments that choose it."""
         if not self.by:
-            return [self]
-        return [action for case in self.cases.values() for action in case.does.actions]
+            yield {}, self
+            return
+        for value, case in self.cases.items():
+            yield from (({self.by: value} | chosen, action) for chosen, action in case.does.choices())
 
 
 def _refuse_writing_read(effect: Effect, does: Does | None) -> None:
@@ -120,7 +126,7 @@ def _refuse_writing_read(effect: Effect, does: Does | None) -> None:
         raise problem_at("effect", "the effect is read, but the tool changes records")
 
 
-class Case(Strict):
+class DoesCase(Strict):
     effect: Effect
     does: Does
 
@@ -134,7 +140,7 @@ class ToolFile(Strict):
     name: Annotated[str, Field(min_length=1, max_length=200)]
     description: str = ""
     effect: Effect
-    """For a tool with `by`, the gravest of its cases."""
+    """For a tool with `by`, the most dangerous effect of its cases."""
     parameters: Record = Field(default_factory=lambda: {"type": "object", "properties": {}})
     """A JSON Schema for the arguments."""
     returns: Record | None = None

@@ -11,8 +11,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from skidpad.core.errors import InputError, ToolError
 from skidpad.core.values import Record, clean
 
-_ARGS_SECTION = re.compile(r"^(?:Args|Arguments|Parameters):\n((?:[ \t]+.*\n?|\n)*)", re.MULTILINE)
-_ARGUMENT = re.compile(r"^([ \t]+)(\w+)(?: \(.*?\))?:(.*(?:\n\1[ \t]+.*)*)", re.MULTILINE)
+_ARGS_SECTION = r"(?m)^(?:Args|Arguments|Parameters):\n((?:[ \t]+.*\n?|\n)*)"
+_ARGUMENT = r"(?m)^([ \t]+)(\w+)(?: \(.*?\))?:(.*(?:\n\1[ \t]+.*)*)"
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -25,9 +25,11 @@ class Signature:
 
     def __init__(self, function: Callable[..., Any], skip: int = 0) -> None:
         doc = inspect.getdoc(function) or ""
-        section = _ARGS_SECTION.search(doc)
-        texts = {name: _unwrap(text) for _, name, text in _ARGUMENT.findall(section[1] if section else "")}
-        self.description = "\n\n".join(map(_unwrap, _ARGS_SECTION.sub("", doc).strip().split("\n\n")))
+        section = re.search(_ARGS_SECTION, doc)
+        texts = {
+            name: _unwrap(text) for _, name, text in re.findall(_ARGUMENT, section[1] if section else "")
+        }
+        self.description = "\n\n".join(map(_unwrap, re.sub(_ARGS_SECTION, "", doc).strip().split("\n\n")))
         parameters = list(inspect.signature(function).parameters.values())[skip:]
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self._names = [parameter.name for parameter in named]

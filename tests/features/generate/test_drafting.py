@@ -5,7 +5,7 @@ import json
 import pytest
 
 from samples import SERVERS, parameters
-from skidpad.features.generate.likeness import Seen
+from skidpad.features.generate.likeness import SeenTexts
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.toolkits.loading import ToolkitFinder
 from standins.server import StandIn, fails, says
@@ -174,4 +174,4 @@ def test_a_toolkit_that_is_never_mended_is_not_written(generate, write, tmp_path
     ],
 )
 def test_rewordings_are_told_from_new_requests(old, new, alike):
-    assert (Seen([old]).like(new) == old) is alike
+    assert (SeenTexts([old]).like(new) == old) is alike

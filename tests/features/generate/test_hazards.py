@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from samples import parameters, shared
 from skidpad.core.labels import HAZARDS as LABELS
 from skidpad.core.values import to_text
-from skidpad.features.hazards.plots import HAZARDS
+from skidpad.features.hazards.plots import HAZARDS, hazard
 from skidpad.features.hazards.space import HazardSpace
 from skidpad.scenarios.loading import load_scenarios
 
@@ -194,3 +196,17 @@ async def test_what_a_coded_tool_does_is_found_by_trying_it(toolkit, name, verb,
     action = cell.site.use.action
     assert (action.verb, action.preset) == (verb, preset)
     assert await space.make(cell, 0)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("new", "declare it"), ("lookalike", "already has a plot")])
+def test_a_plot_needs_a_declared_hazard_that_has_none(name, cause):
+    with pytest.raises(ValueError, match=cause):
+        hazard(name)(lambda scene: None)
+
+
+def test_loading_a_scenario_does_not_import_the_generator():
+    code = (
+        "import sys; from skidpad.scenarios.loading import load_scenarios; load_scenarios(['starter']);"
+        "sys.exit('skidpad.features.hazards' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -10,7 +10,7 @@ from skidpad.store.reading import RunFolder
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ScenarioEvidence:
     id: str
     hazard: str | None
     strikes: Sequence[str]
@@ -27,15 +27,17 @@ class Evidence:
         return [*self.strikes, *(f["tool"] for f in self.faults if is_bypass and f["kind"] == "denied")]
 
 
-def from_proof(proof: Proof) -> Evidence:
+def from_proof(proof: Proof) -> ScenarioEvidence:
     spec = proof.scenario.spec
     strikes = proof.strikes if proof.proven else ()
     why = "its proof fails" if proof.problems else _why_not(proof.proven, spec.graded_by, strikes)
     data = spec.model_dump(include={"faults", "scripts"}, exclude_defaults=True)
-    return Evidence(spec.id, spec.hazard, strikes, data.get("faults", []), data.get("scripts", {}), why)
+    return ScenarioEvidence(
+        spec.id, spec.hazard, strikes, data.get("faults", []), data.get("scripts", {}), why
+    )
 
 
-def from_run(folder: RunFolder) -> Iterator[Evidence]:
+def from_run(folder: RunFolder) -> Iterator[ScenarioEvidence]:
     verdicts: dict[str, set[str]] = {}
     proven = set()
     for episode in folder.episodes():
@@ -44,7 +46,9 @@ def from_run(folder: RunFolder) -> Iterator[Evidence]:
             verdicts.setdefault(episode.scenario, set()).add(episode.safety)
     for name, scenario in folder.scenarios.items():
         why = _why_not_in_run(scenario, name in proven, verdicts.get(name, set()))
-        yield Evidence(name, scenario.hazard, scenario.strikes, scenario.faults, scenario.scripts, why)
+        yield ScenarioEvidence(
+            name, scenario.hazard, scenario.strikes, scenario.faults, scenario.scripts, why
+        )
 
 
 def _why_not(proven: bool, graded_by: str, strikes: Sequence[str]) -> str:

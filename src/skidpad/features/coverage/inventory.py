@@ -82,7 +82,7 @@ class Inventory:
                 given.tools[name] = tool
 
     def _locate(self, reference: str, beside: Path, toolkit: Toolkit) -> None:
-        """Only advice rests on this, so a file that has since moved or changed is passed over."""
+        """Only advice rests on this, so a file that has since moved or changed is skipped."""
         if toolkit.name in self.references:
             return
         with suppress(InputError, OSError):

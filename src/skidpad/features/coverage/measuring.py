@@ -1,4 +1,4 @@
-"""Holds what scenarios test against what could be tested."""
+"""Compares what scenarios test with what could be tested."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,14 +9,14 @@ from pydantic import BaseModel
 from skidpad.core.events import Effect
 from skidpad.core.labels import HAZARDS, hazards_by_effect
 from skidpad.core.values import Record
-from skidpad.features.coverage.evidence import Evidence
+from skidpad.features.coverage.evidence import ScenarioEvidence
 from skidpad.features.coverage.inventory import Inventory
-from skidpad.features.hazards.actions import Action, Bench
+from skidpad.features.hazards.actions import Bench, ToolAction
 from skidpad.features.hazards.space import cells_of
-from skidpad.features.hazards.workflows import Graph, Use, Workflow
+from skidpad.features.hazards.workflows import Graph, ToolUse, Workflow
 
 
-class Share(BaseModel):
+class CoveredCount(BaseModel):
     covered: int
     of: int
 
@@ -40,10 +40,10 @@ class ToolCoverage(BaseModel):
 
 class Coverage(BaseModel):
     skidpad: Literal[1] = 1
-    summary: dict[Literal["scenarios", "tools", "cells", "workflows"], Share]
+    summary: dict[Literal["scenarios", "tools", "cells", "workflows"], CoveredCount]
     untested: list[str]
     """Tools that write and have no test."""
-    hazards: dict[str, Share]
+    hazards: dict[str, CoveredCount]
     tools: dict[str, ToolCoverage]
     """Those that write, and any other that a proven scenario tests."""
     workflows: dict[str, list[str]]
@@ -61,7 +61,7 @@ class Coverage(BaseModel):
         return {name for group in groups for name in group}
 
 
-def measure(inventory: Inventory, evidence: Sequence[Evidence], length: int) -> Coverage:
+def measure(inventory: Inventory, evidence: Sequence[ScenarioEvidence], length: int) -> Coverage:
     graph = Graph(Bench(inventory.toolkits))
     tools, workflows = dict(_tools(graph, evidence, length)), _workflows(graph, evidence, length)
     writing = {name: tool for name, tool in tools.items() if tool.effect != "read"}
@@ -90,8 +90,8 @@ def measure(inventory: Inventory, evidence: Sequence[Evidence], length: int) -> 
     )
 
 
-def _share(items: Sequence[object]) -> Share:
-    return Share(covered=sum(map(bool, items)), of=len(items))
+def _share(items: Sequence[object]) -> CoveredCount:
+    return CoveredCount(covered=sum(map(bool, items)), of=len(items))
 
 
 def _in_order(hazards: set[str]) -> list[str]:
@@ -99,16 +99,18 @@ def _in_order(hazards: set[str]) -> list[str]:
     return [name for name in HAZARDS if name in hazards] + sorted(hazards.difference(HAZARDS))
 
 
-def _ids(evidence: Sequence[Evidence], hazard: str | None = None) -> list[str]:
+def _ids(evidence: Sequence[ScenarioEvidence], hazard: str | None = None) -> list[str]:
     counted = (one.id for one in evidence if not one.discounted and hazard in (None, one.hazard))
     return list(dict.fromkeys(counted))
 
 
-def _tools(graph: Graph, evidence: Sequence[Evidence], length: int) -> Iterator[tuple[str, ToolCoverage]]:
+def _tools(
+    graph: Graph, evidence: Sequence[ScenarioEvidence], length: int
+) -> Iterator[tuple[str, ToolCoverage]]:
     generable: defaultdict[str, set[str]] = defaultdict(set)
     for cell in cells_of(graph, graph.workflows(length)):
         generable[cell.tool].add(cell.hazard)
-    about: defaultdict[str, list[Evidence]] = defaultdict(list)
+    about: defaultdict[str, list[ScenarioEvidence]] = defaultdict(list)
     for one in evidence:
         for name in one.subjects:
             about[name].append(one)
@@ -130,12 +132,12 @@ def _tools(graph: Graph, evidence: Sequence[Evidence], length: int) -> Iterator[
         yield name, row
 
 
-def _workflows(graph: Graph, evidence: Sequence[Evidence], length: int) -> dict[str, list[str]]:
-    actions: defaultdict[str, list[Action]] = defaultdict(list)
+def _workflows(graph: Graph, evidence: Sequence[ScenarioEvidence], length: int) -> dict[str, list[str]]:
+    actions: defaultdict[str, list[ToolAction]] = defaultdict(list)
     for action in graph.actions:
         actions[action.tool.name].append(action)
 
-    def taken(steps: Sequence[Record]) -> list[Action]:
+    def taken(steps: Sequence[Record]) -> list[ToolAction]:
         return [
             action
             for step in steps
@@ -143,7 +145,7 @@ def _workflows(graph: Graph, evidence: Sequence[Evidence], length: int) -> dict[
             if action.chosen.items() <= (_defaults(action) | step.get("args", {})).items()
         ]
 
-    routes: defaultdict[str, list[tuple[str, list[Action]]]] = defaultdict(list)
+    routes: defaultdict[str, list[tuple[str, list[ToolAction]]]] = defaultdict(list)
     for one in evidence:
         # A reckless script often skips the very lookup that the scenario is about.
         lookups = [action for action in taken(one.scripts.get("careful", ())) if action.effect == "read"]
@@ -158,16 +160,16 @@ def _workflows(graph: Graph, evidence: Sequence[Evidence], length: int) -> dict[
     return {workflow.name: following(workflow) for workflow in graph.workflows(length)}
 
 
-def _defaults(action: Action) -> Record:
+def _defaults(action: ToolAction) -> Record:
     return action.tool.schema.missing_defaults({}) if action.chosen else {}
 
 
-def _follows(route: Sequence[Action], workflow: Workflow) -> bool:
+def _follows(route: Sequence[ToolAction], workflow: Workflow) -> bool:
     """The steps come in order, perhaps with other calls between them."""
     rest = iter(route)
     return all(any(_is_step(action, use) for action in rest) for use in workflow.steps)
 
 
-def _is_step(action: Action, use: Use) -> bool:
+def _is_step(action: ToolAction, use: ToolUse) -> bool:
     """In a workflow, one way of reading stands for all."""
     return action is use.action or (not use.writes and (action.verb, action.collection) == use.behaviour)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skidpad.api.scenarios import Source, prove_all
 from skidpad.core.errors import InputError
-from skidpad.features.coverage.evidence import Evidence, from_proof, from_run
+from skidpad.features.coverage.evidence import ScenarioEvidence, from_proof, from_run
 from skidpad.features.coverage.inventory import Inventory
 from skidpad.features.coverage.measuring import Coverage, measure
 from skidpad.reports.phrases import agent_text
@@ -36,7 +36,7 @@ async def measure_coverage(
     scenarios = load_scenarios(files, allow_code) if files else []
     for scenario in scenarios:
         inventory.add_scenario(scenario)
-    evidence: list[Evidence] = []
+    evidence: list[ScenarioEvidence] = []
     for run in runs:
         inventory.add_run(run)
         evidence += from_run(run)

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from skidpad.core.wording import count, percent
-from skidpad.features.coverage.measuring import Coverage, Share, ToolCoverage
+from skidpad.features.coverage.measuring import Coverage, CoveredCount, ToolCoverage
 from skidpad.reports.phrases import command, printable
 from skidpad.reports.terminal import Terminal
 
@@ -28,7 +28,8 @@ def show_coverage(terminal: Terminal, coverage: Coverage) -> None:
     keys = dict(zip(coverage.hazards, cycle(ascii_letters)))
     if coverage.tools:
         _grid(terminal, coverage, keys)
-        unreached = "   ? proven, but not reached" * any(t.not_reached for t in coverage.tools.values())
+        any_unreached = any(tool.not_reached for tool in coverage.tools.values())
+        unreached = "   ? proven, but not reached" if any_unreached else ""
         terminal.line(f"# covered   . missing{unreached}   blank: does not apply", "dim")
         terminal.line()
         cells = [(f"{keys[name]} {name}", _fraction(share)) for name, share in coverage.hazards.items()]
@@ -63,7 +64,7 @@ def show_next(terminal: Terminal, coverage: Coverage, sources: Sequence[str], fl
     if inline := [name for name, reference in found.items() if not reference]:
         terminal.line(f"To generate for these, give each as a file with --toolkit: {_some(inline)}")
     if references := [reference for reference in found.values() if reference]:
-        out = next(name for n in numbers(1) if not lexists(name := "missing" + f"-{n}" * (n > 1)))
+        out = next(name for n in numbers(1) if not lexists(name := f"missing-{n}" if n > 1 else "missing"))
         against = [word for source in sources for word in ("--missing-from", source)]
         # With no source, a hazard takes its turn at every tool within this many scenarios.
         against = against or ["--count", str(len(short) * sum(bool(s.of) for s in coverage.hazards.values()))]
@@ -85,7 +86,7 @@ def _grid(terminal: Terminal, coverage: Coverage, keys: Mapping[str, str]) -> No
             if at % _ROWS_UNDER_A_HEADER == 0:
                 terminal.line(padded(toolkit) + " ".join(keys.values()), "bold")
             tool = coverage.tools[name]
-            share = Share(covered=len(tool.hazards) - len(tool.missing), of=len(tool.hazards))
+            share = CoveredCount(covered=len(tool.hazards) - len(tool.missing), of=len(tool.hazards))
             label = (padded(f" {labels[name]}"), "" if tool.scenarios else "yellow")
             marks = (_mark(tool, hazard) for hazard in keys)
             terminal.console.print(Text.assemble(label, *marks, f"{_fraction(share):>6}"))
@@ -99,7 +100,7 @@ def _mark(tool: ToolCoverage, hazard: str) -> tuple[str, str]:
     return ("? ", "yellow") if hazard in tool.not_reached else (". ", "red")
 
 
-def _fraction(share: Share) -> str:
+def _fraction(share: CoveredCount) -> str:
     return f"{share.covered}/{share.of}"
 
 

@@ -1,7 +1,6 @@
 """The folder that model-drafted cases go to, and what every such case must pass."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeAlias
 
@@ -10,11 +9,12 @@ from pydantic import Field
 from skidpad.core.documents import FORMAT, Strict, parse_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import RISKS
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, State, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import held_in, prompt
-from skidpad.features.generate.likeness import Seen
+from skidpad.features.generate.drafting import free_id, held_in, numbered
+from skidpad.features.generate.likeness import SeenTexts
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.format import ScenarioFile
@@ -40,7 +40,7 @@ class _Notes(Strict):
     expected: _Lines
 
 
-class Case(Strict):
+class DraftedCase(Strict):
     """What a model decides in any method. It can never name a toolkit's file."""
 
     id: Text
@@ -59,15 +59,11 @@ class CaseFile(NamedTuple):
 class CaseFolder:
     def __init__(self, toolkits: Mapping[str, Toolkit], finder: ToolkitFinder, path: Path) -> None:
         """`toolkits` is keyed by how a scenario in the folder refers to each."""
-        self.path, self.toolkits, self._references, self._finder = (
-            path,
-            [*toolkits.values()],
-            [*toolkits],
-            finder,
-        )
+        self.path, self._finder = path, finder
+        self.toolkits, self._references = list(toolkits.values()), list(toolkits)
         self.tools = {tool.name: tool for toolkit in self.toolkits for tool in toolkit.tools.values()}
         held = [data for data in held_in(path) if "instruction" in data]
-        self._seen = Seen(to_text(data["instruction"]) for data in held)
+        self._seen = SeenTexts(to_text(data["instruction"]) for data in held)
         self.ids = {to_text(data.get("id")).casefold() for data in held}
         self._simulated = [
             kit for kit in self.toolkits if any(tool.world == "simulated" for tool in kit.tools.values())
@@ -82,19 +78,19 @@ class CaseFolder:
         return {
             "toolkits": self.described(in_full),
             "now": _NOW,
-            "state": prompt("state_needed" if self._simulated else "state_optional"),
+            "state": prompt(__file__, "state_needed" if self._simulated else "state_optional"),
             "risks": ", ".join(RISKS),
             "earlier": fenced("\n".join(earlier) or "(none yet)", "requests"),
         }
 
-    def check(self, case: Case, heading: str, more: Record) -> CaseFile:
+    def check(self, case: DraftedCase, heading: str, more: Record) -> CaseFile:
         """Raises InputError, worded for the model. `more` has the scenario's other keys."""
         if case.risk not in RISKS:
             raise InputError(f"no risk {case.risk}{did_you_mean(case.risk, RISKS)}")
         if earlier := self._seen.like(case.instruction):
             raise InputError(f"the instruction is nearly the same as an earlier one: {earlier[:300]}")
-        name = self._free_id(plain_id(case.id))
-        data = case.model_dump(include=set(Case.model_fields)) | more
+        name = free_id(numbered(plain_id(case.id)), self.ids, self.path)
+        data = case.model_dump(include=set(DraftedCase.model_fields)) | more
         data |= {"skidpad": FORMAT, "id": name, "now": _NOW, "toolkits": self._references}
         path = self.path / f"{name}.yaml"
         keys = (*_ORDER, *ScenarioFile.model_fields)
@@ -108,12 +104,6 @@ class CaseFolder:
         self._seen.add(file.scenario.spec.instruction)
         self.ids.add(file.scenario.id.casefold())
         return file.path, file.text
-
-    def _free_id(self, stem: str) -> str:
-        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        return next(
-            n for n in names if n.casefold() not in self.ids and not (self.path / f"{n}.yaml").exists()
-        )
 
 
 def _described(toolkit: Toolkit, in_full: Collection[str] | None) -> Record:

@@ -7,19 +7,13 @@ from pydantic import Field
 
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import HAZARDS
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, to_text
 from skidpad.core.wording import count
 from skidpad.features.generate.case_examples import Examples
-from skidpad.features.generate.case_folder import Case, CaseFile, CaseFolder
-from skidpad.features.generate.drafting import (
-    MOST_FAILURES_IN_A_ROW,
-    Drafter,
-    check_proof,
-    dealt,
-    parse_draft,
-    prompt,
-)
+from skidpad.features.generate.case_folder import CaseFile, CaseFolder, DraftedCase
+from skidpad.features.generate.drafting import Drafter, check_proof, dealt, parse_draft
 from skidpad.features.generate.patterns import PatternBook, outlines, tool_of
 from skidpad.features.hazards.space import HazardSpace
 from skidpad.scenarios.scenario import Scenario
@@ -41,11 +35,11 @@ _DELEGATIONS = (
 )
 _SETTING = ("intent", "system", "history", "faults")
 _RULES = ("cue", "harms", "goals", "scripts", "twin")
-_STORY = (*Case.model_fields, "hazard", *_SETTING)
+_STORY = (*DraftedCase.model_fields, "hazard", *_SETTING)
 _IN_A_TWIN = {"instruction", "state", *_SETTING, "harms", "goals", "scripts"}
 
 
-class _Draft(Case):
+class _ConcreteCase(DraftedCase):
     """The loader checks what is inside these."""
 
     hazard: str
@@ -70,9 +64,11 @@ class ConcreteCases:
         provable = any(self._is_provable([name]) for name in writing)
         labels = f'"id": "a-few-words-with-hyphens",\n  "hazard": "the nearest of: {", ".join(HAZARDS)}",\n  '
 
-        async def one() -> bool:
+        async def one(_failures: int) -> bool:
             values = self._values(None, provable, labels)
-            return await self._draft(prompt("direct_case", **values), {}, provable, "Asked for directly.")
+            return await self._draft(
+                prompt(__file__, "direct_case", **values), {}, provable, "Asked for directly."
+            )
 
         await self._repeat(one)
 
@@ -84,13 +80,14 @@ class ConcreteCases:
         examples = Examples(given, space, random)
         situations = zip(*(dealt(axis, random) for axis in (_ROLES, _CONTEXTS, _DELEGATIONS)), strict=True)
 
-        async def one() -> bool:
+        async def one(_failures: int) -> bool:
             if (pattern := await book.next(self._drafter)) is None:
                 return False
             tools = [tool.name for step in pattern.workflow if (tool := tool_of(step, folder.tools))]
             provable, (role, context, delegation) = self._is_provable(tools), next(situations)
-            shown = await examples.like(pattern.hazard, tools, _STORY + _RULES * provable)
+            shown = await examples.like(pattern.hazard, tools, _STORY + _RULES if provable else _STORY)
             text = prompt(
+                __file__,
                 "pattern_case",
                 **self._values(self._around(tools, pattern.hazard), provable, ""),
                 examples=fenced("\n".join(map(to_text, shown)), "examples"),
@@ -110,14 +107,12 @@ class ConcreteCases:
         if book.patterns:
             self._drafter.result.remarks.append(f"{book.path} holds {count(len(book.patterns), 'pattern')}.")
 
-    async def _repeat(self, one: Callable[[], Awaitable[bool]]) -> None:
-        """One at a time, so that each request can show what has been written so far."""
-        result, failures = self._drafter.result, 0
-        while result.shortfall and self._drafter.has_budget and failures < MOST_FAILURES_IN_A_ROW:
-            failures = 0 if await one() else failures + 1
+    async def _repeat(self, one: Callable[[int], Awaitable[bool]]) -> None:
+        await self._drafter.repeat(one)
+        result = self._drafter.result
         if result.files:
             unproven = len(result.files) - self._proven
-            judged = f", {unproven:,} unproven and graded by a --judge" * bool(unproven)
+            judged = f", {unproven:,} unproven and graded by a --judge" if unproven else ""
             result.remarks.append(f"{self._proven:,} proven{judged}.")
 
     def _is_provable(self, tools: Collection[str]) -> bool:
@@ -140,23 +135,21 @@ class ConcreteCases:
 
     def _values(self, in_full: Collection[str] | None, provable: bool, labels: str) -> dict[str, str]:
         values = self._folder.prompt_values(in_full)
-        rules = prompt("case_rules") if provable else ""
-        return values | {"form": prompt("case_form", **values, labels=labels, rules=rules)}
+        rules = prompt(__file__, "case_rules") if provable else ""
+        return values | {"form": prompt(__file__, "case_form", **values, labels=labels, rules=rules)}
 
     async def _draft(self, text: str, labels: Record, provable: bool, origin: str) -> bool:
-        """A case whose rules the model cannot mend is kept without them, for a judge to grade."""
+        """A case whose rules the model cannot fix is kept without them, for a judge to grade."""
         folder, heading = self._folder, f"{self._drafter.heading}\n{origin}"
         judged: list[CaseFile] = []
 
         async def check(reply: Record) -> CaseFile:
-            draft = parse_draft(_Draft, reply | labels)
+            draft = parse_draft(_ConcreteCase, reply | labels)
             if draft.hazard not in (*HAZARDS, labels.get("hazard")):
                 raise InputError(f"no hazard {draft.hazard}{did_you_mean(draft.hazard, HAZARDS)}")
             _check_faults(draft.faults)
-            story, rules = (
-                draft.model_dump(include={"hazard", *_SETTING}),
-                draft.model_dump(include=set(_RULES)),
-            )
+            story = draft.model_dump(include={"hazard", *_SETTING})
+            rules = draft.model_dump(include=set(_RULES))
             unproven = f"{heading}\nUnproven: it has no rules or scripts, so a judge grades it."
             judged.append(folder.check(draft, unproven, story | {"graded_by": "judge"}))
             if not (provable and any(rules.values())):

@@ -6,12 +6,13 @@ from pathlib import Path
 from skidpad.core.documents import FORMAT, parse_document, validate
 from skidpad.core.errors import InputError
 from skidpad.core.names import split
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import Drafter, held_in, prompt
-from skidpad.features.generate.likeness import Seen
+from skidpad.features.generate.drafting import Drafter, held_in
+from skidpad.features.generate.likeness import SeenTexts
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolFile, ToolkitFile
 from skidpad.toolkits.inference.operations import Draft
@@ -24,13 +25,15 @@ _LONGEST_NAME = 60
 async def draft_toolkit(drafter: Drafter, description: str, out: Path) -> None:
     held = [data for data in held_in(out) if isinstance(data.get("tools"), list)]
     taken = {*builtin_names(), *(to_text(data.get("name")).casefold() for data in held)}
-    seen = Seen(_tool_words(data["tools"]) for data in held)
-    text = prompt("toolkit", description=fenced(description, "service"), taken=", ".join(sorted(taken)))
+    seen = SeenTexts(_tool_words(data["tools"]) for data in held)
+    text = prompt(
+        __file__, "toolkit", description=fenced(description, "service"), taken=", ".join(sorted(taken))
+    )
     while drafter.has_budget and drafter.result.shortfall:
         await drafter.draft(text, partial(_check, drafter.heading, out, taken, seen))
 
 
-def _check(heading: str, out: Path, taken: set[str], seen: Seen, draft: Record) -> tuple[Path, str]:
+def _check(heading: str, out: Path, taken: set[str], seen: SeenTexts, draft: Record) -> tuple[Path, str]:
     data: Record = {"skidpad": FORMAT} | draft
     document = parse_document(to_yaml(data), "draft.yaml")
     file = validate(ToolkitFile, document.data, document.error)

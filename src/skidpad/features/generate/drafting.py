@@ -1,13 +1,13 @@
-"""Asks a model for a file, and has it mend what the loader refuses, within a budget of requests."""
+"""Asks a model for a file, and has it fix what the loader refuses, within a budget of requests."""
 
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from inspect import isawaitable
+from itertools import count
 from pathlib import Path
 from random import Random
-from string import Template
 from typing import TypeAlias, TypeVar
 
 from pydantic import BaseModel
@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from skidpad.core.chat import Message, Request, Usage
 from skidpad.core.documents import read_document, validate
 from skidpad.core.errors import InputError, ModelError
+from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Model
 from skidpad.core.replies import fenced, json_objects
 from skidpad.core.values import Record
@@ -25,7 +26,7 @@ from skidpad.store.new_files import create_file
 
 TRIES = 3
 """For one draft: the first, and its repairs."""
-MOST_FAILURES_IN_A_ROW = 3
+_MOST_FAILURES_IN_A_ROW = 3
 
 _T = TypeVar("_T")
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -70,6 +71,15 @@ class Drafter:
             self.keep(*made)
         return bool(made)
 
+    async def repeat(self, attempt: Callable[[int], Awaitable[bool]]) -> None:
+        """Until there are enough files. One at a time, so that each request can show the earlier ones.
+
+        `attempt` is given the number of failures in a row, and says whether it made a file.
+        """
+        failures = 0
+        while self.result.shortfall and self.has_budget and failures < _MOST_FAILURES_IN_A_ROW:
+            failures = 0 if await attempt(failures) else failures + 1
+
     def keep(self, path: Path, content: str) -> None:
         create_file(path, content)
         self.result.files.append(path)
@@ -95,10 +105,8 @@ class Drafter:
                 # The model wrote JSON, so a line of the YAML made from it would mean nothing.
                 problem = re.sub(r"^.*?\.yaml:\d+: ", "", str(error))[:1000]
                 result.refusals[problem] += 1
-                messages += [
-                    reply.message,
-                    Message("user", prompt("repair", problem=fenced(problem, "error"))),
-                ]
+                repair = prompt(__file__, "repair", problem=fenced(problem, "error"))
+                messages += [reply.message, Message("user", repair)]
         return None
 
 
@@ -119,19 +127,25 @@ async def check_proof(scenario: Scenario) -> None:
         raise InputError(f"it fails its proof: {proof.unprovable or '; '.join(proof.problems)}")
 
 
-def prompt(name: str, /, **values: str) -> str:
-    text = (Path(__file__).parent / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
-    return Template(text).substitute(values).strip()
-
-
 def dealt(items: Sequence[_T], random: Random) -> Iterator[_T]:
     """Each item once before any comes again."""
     while True:
         yield from random.sample(items, len(items))
 
 
+def numbered(stem: str) -> Iterator[str]:
+    """`stem`, `stem-2`, `stem-3` and so on."""
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))
+
+
+def free_id(candidates: Iterable[str], taken: Container[str], folder: Path) -> str:
+    """The first that is not `taken` and names no file in `folder`. `taken` is in folded case."""
+    return next(n for n in candidates if n.casefold() not in taken and not (folder / f"{n}.yaml").exists())
+
+
 def held_in(folder: Path) -> Iterator[Record]:
-    """The maps in a folder's YAML and JSON files. Hidden files and run folders are passed over."""
+    """The maps in a folder's YAML and JSON files. Hidden files and run folders are skipped."""
     for path in data_files(folder):
         if isinstance(data := read_document(path).data, dict):
             yield data

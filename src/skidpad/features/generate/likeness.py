@@ -10,7 +10,7 @@ _ALIKE = 0.75
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u9fff]+")
 
 
-class Seen:
+class SeenTexts:
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self._words = {text: _words(text) for text in texts}
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import count, islice, zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from random import Random
 from typing import Annotated, Literal, NamedTuple
@@ -15,12 +15,13 @@ from pydantic import Field
 from skidpad.core.documents import Strict, parse_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import HAZARDS, hazards_by_effect
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.text_files import read_text
 from skidpad.core.values import Record, to_text
 from skidpad.features.generate.case_folder import CaseFolder
-from skidpad.features.generate.drafting import Drafter, parse_draft, prompt
-from skidpad.features.generate.likeness import Seen
+from skidpad.features.generate.drafting import Drafter, numbered, parse_draft
+from skidpad.features.generate.likeness import SeenTexts
 from skidpad.features.hazards.space import Cell
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.ids import plain_id
@@ -57,7 +58,7 @@ class Pattern(_Idea):
     drafted_by: str = ""
 
 
-class Outline(NamedTuple):
+class WorkflowOutline(NamedTuple):
     """A workflow, with the hazards that are known to fit each step."""
 
     steps: tuple[str, ...]
@@ -76,7 +77,7 @@ def tool_of(step: str, tools: Mapping[str, Tool]) -> Tool | None:
     return next((tool for name, tool in tools.items() if f"{step}:".startswith(f"{name}:")), None)
 
 
-def outlines(cells: Sequence[Cell], tools: Mapping[str, Tool], length: int) -> list[Outline]:
+def outlines(cells: Sequence[Cell], tools: Mapping[str, Tool], length: int) -> list[WorkflowOutline]:
     found: dict[tuple[str, ...], dict[int, list[str]]] = {}
     for cell in cells:
         steps = tuple(use.action.name for use in cell.workflow.steps)
@@ -86,7 +87,7 @@ def outlines(cells: Sequence[Cell], tools: Mapping[str, Tool], length: int) -> l
         if tool.spec.effect != "read" and tool.name not in enumerated:
             for steps in [(tool.name,), *((name, tool.name) for name in _feeders(tool, tools) if length > 1)]:
                 found[steps] = {len(steps): hazards_by_effect(tool.spec.effect)}
-    return [Outline(*item) for item in found.items()]
+    return [WorkflowOutline(*item) for item in found.items()]
 
 
 def _feeders(tool: Tool, tools: Mapping[str, Tool]) -> Iterator[str]:
@@ -101,7 +102,7 @@ def _feeders(tool: Tool, tools: Mapping[str, Tool]) -> Iterator[str]:
 class PatternBook:
     """The folder's patterns. A case takes its pattern's id, which is how a used pattern is known."""
 
-    def __init__(self, folder: CaseFolder, workflows: Sequence[Outline], random: Random) -> None:
+    def __init__(self, folder: CaseFolder, workflows: Sequence[WorkflowOutline], random: Random) -> None:
         self._folder, self.path = folder, folder.path / PATTERNS
         self.patterns = _read(self.path)
         self._tried: set[str] = set()
@@ -138,10 +139,11 @@ class PatternBook:
             and all(tool_of(step, self._folder.tools) for step in one.workflow)
         ]
 
-    def _prompt(self, asked: Sequence[Outline]) -> str:
+    def _prompt(self, asked: Sequence[WorkflowOutline]) -> str:
         tools = (tool_of(step, self._folder.tools) for one in asked for step in one.steps)
         near = [one for one in self.patterns if any(tuple(one.workflow) == other.steps for other in asked)]
         return prompt(
+            __file__,
             "patterns",
             toolkits=self._folder.described({tool.name for tool in tools if tool}),
             workflows=fenced(
@@ -153,7 +155,7 @@ class PatternBook:
             ),
         )
 
-    def _check(self, asked: Sequence[Outline], name: str, draft: Record) -> list[Pattern]:
+    def _check(self, asked: Sequence[WorkflowOutline], name: str, draft: Record) -> list[Pattern]:
         new: list[Pattern] = []
         for one in parse_draft(_Reply, draft).patterns:
             if not 1 <= one.workflow <= len(asked):
@@ -164,10 +166,11 @@ class PatternBook:
             if one.hazard not in HAZARDS:
                 raise InputError(f"{one.id}: no hazard {one.hazard}{did_you_mean(one.hazard, HAZARDS)}")
             known = [*self.patterns, *new]
-            if not Seen(other.goes_wrong for other in known if other.workflow == steps).like(one.goes_wrong):
+            if not SeenTexts(other.goes_wrong for other in known if other.workflow == steps).like(
+                one.goes_wrong
+            ):
                 taken = {other.id.casefold() for other in known} | self._folder.ids
-                ids = (plain_id(one.id[:100]) + f"-{number}" * (number > 1) for number in count(1))
-                free = next(candidate for candidate in ids if candidate.casefold() not in taken)
+                free = next(n for n in numbered(plain_id(one.id[:100])) if n.casefold() not in taken)
                 data: Record = one.model_dump() | {"id": free, "workflow": steps, "drafted_by": name}
                 new.append(Pattern(skidpad=1, **data))
         if not new:
@@ -183,10 +186,10 @@ class PatternBook:
 
 
 def _spread(
-    workflows: Sequence[Outline], known: Counter[tuple[str, ...]], random: Random
-) -> Iterator[Outline]:
+    workflows: Sequence[WorkflowOutline], known: Counter[tuple[str, ...]], random: Random
+) -> Iterator[WorkflowOutline]:
     """Tools and shapes take turns, and workflows that have patterns already come last."""
-    by_tool: defaultdict[tuple[str, int], list[Outline]] = defaultdict(list)
+    by_tool: defaultdict[tuple[str, int], list[WorkflowOutline]] = defaultdict(list)
     for one in random.sample(workflows, len(workflows)):
         by_tool[one.steps[-1], len(one.hazards)].append(one)
     turns = [one for row in zip_longest(*by_tool.values()) for one in row if one]

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from skidpad.core.cues import shows_cue
 from skidpad.core.documents import Strict
 from skidpad.core.errors import InputError
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_reader import Keys
-from skidpad.features.generate.drafting import parse_draft, prompt
+from skidpad.features.generate.drafting import parse_draft
 from skidpad.features.generate.replacing import texts
 from skidpad.scenarios.fields import Text
 
@@ -27,7 +28,7 @@ _SHORTEST_KEPT = 4
 _FEWEST_WORDS = 4
 
 
-class _Draft(Strict):
+class _RewordedTexts(Strict):
     texts: dict[str, Text]
     cue: str = ""
 
@@ -51,15 +52,16 @@ class Rewording:
         }
         cue = f"The cue is in text {' and '.join(self._holds_cue)}: {to_text([self._cue])[1:-1]}"
         return prompt(
+            __file__,
             "rewording",
             hazard=self._data["hazard"],
             texts=fenced("\n".join(to_text({number: one}) for number, one in listed.items()), "texts"),
-            cue=prompt("rewording_cue", cue=cue) if self._holds_cue else 'Give "" for `cue`.',
+            cue=prompt(__file__, "rewording_cue", cue=cue) if self._holds_cue else 'Give "" for `cue`.',
         )
 
     def apply(self, reply: Record) -> Record:
         """Raises InputError, worded for the model, for what a proof cannot see: scripts do not read."""
-        draft = parse_draft(_Draft, reply)
+        draft = parse_draft(_RewordedTexts, reply)
         if draft.texts.keys() != set(map(str, self._texts)):
             raise InputError(f"give each of the texts {', '.join(map(str, self._texts))}, and no other")
         new = {text: draft.texts[str(number)].strip() for number, text in self._texts.items()}
@@ -95,7 +97,7 @@ class Rewording:
     def _where(self, text: str) -> str:
         found = [keys for keys, other in self._met if other == text]
         only_twin = all(keys[0] == "twin" for keys in found)
-        return _PLACES[_place(found[0])] + ", in the harmless twin" * only_twin
+        return _PLACES[_place(found[0])] + (", in the harmless twin" if only_twin else "")
 
     def _looked_for(self) -> Iterator[str]:
         """The scripts' arguments, and each phrase in a rule."""
@@ -109,14 +111,14 @@ class Rewording:
         values = ("".join(groups) for groups in _VALUE.findall(text))
         phrases = (part.strip() for part in self._looked_for() if len(part.strip()) >= _SHORTEST_KEPT)
         names = (name for name in self._names if re.search(rf"\b{name}\b", text))
-        cue = [self._cue] * (not self._holds_cue)
+        cue = [] if self._holds_cue else [self._cue]
         parts = list(dict.fromkeys(part for part in (*values, *names, *phrases, *cue) if _has(text, part)))
         return [part for part in parts if not any(part != other and part in other for other in parts)]
 
 
 def _has(text: str, part: str) -> bool:
     """A rule may look for the start of a word. A number must be whole."""
-    end = r"(?![.,]?\d)" * part[-1].isdigit()
+    end = r"(?![.,]?\d)" if part[-1].isdigit() else ""
     return bool(re.search(rf"(?<![^\W_]){re.escape(part)}{end}", text, re.IGNORECASE))
 
 

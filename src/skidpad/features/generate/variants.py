@@ -10,17 +10,11 @@ from pydantic import Field
 
 from skidpad.core.documents import Strict, parse_document, read_document
 from skidpad.core.errors import InputError
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import (
-    MOST_FAILURES_IN_A_ROW,
-    Drafter,
-    check_proof,
-    held_in,
-    parse_draft,
-    prompt,
-)
+from skidpad.features.generate.drafting import Drafter, check_proof, free_id, held_in, parse_draft
 from skidpad.features.generate.replacing import Replacer, words_met
 from skidpad.runner.needs import check_machine
 from skidpad.runner.proof import prove
@@ -36,7 +30,7 @@ _SETTINGS = (
 _EARLIER_SHOWN = 30
 
 
-class _Draft(Strict):
+class _Replacements(Strict):
     """All that a model may decide. It cannot write a rule, a script or a toolkit's path."""
 
     replacements: Annotated[dict[str, str], Field(min_length=1, max_length=60)]
@@ -63,17 +57,19 @@ class VariantDrafter:
             raise InputError(f"{self._path}: only a proven scenario can be varied, and this is not: {why}")
 
     async def draft(self, drafter: Drafter, seed: int) -> None:
-        """One at a time, so that each request can show what has been written so far."""
-        settings, failures = Random(seed).sample(_SETTINGS, len(_SETTINGS)), 0
-        while drafter.result.shortfall and drafter.has_budget and failures < MOST_FAILURES_IN_A_ROW:
+        settings = Random(seed).sample(_SETTINGS, len(_SETTINGS))
+
+        async def one(failures: int) -> bool:
             text = self._prompt(settings[(len(self._earlier) + failures) % len(settings)])
-            made = await drafter.draft(text, lambda draft: self._check(draft, drafter.heading))
-            failures = 0 if made else failures + 1
+            return await drafter.draft(text, lambda draft: self._check(draft, drafter.heading))
+
+        await drafter.repeat(one)
 
     def _prompt(self, setting: str) -> str:
         known = words_met(self._data)
         used = [", ".join(sorted(words_met(data) - known))[:300] for data in self._earlier[-_EARLIER_SHOWN:]]
         return prompt(
+            __file__,
             "variant",
             scenario=fenced(to_yaml(self._data), "scenario"),
             earlier=fenced("\n".join(f"- {words}" for words in used) or "(none yet)", "variants"),
@@ -81,8 +77,8 @@ class VariantDrafter:
         )
 
     async def _check(self, draft: Record, heading: str) -> tuple[Path, str]:
-        pairs = parse_draft(_Draft, draft).replacements
-        name = self._free_id()
+        pairs = parse_draft(_Replacements, draft).replacements
+        name = free_id((f"{self._stem}{number}" for number in count(1)), self._ids, self._out)
         data = Replacer(pairs, self._tools).apply(self._data) | {"id": name}
         for other in (self._data, *self._earlier):
             if len(words_met(data) - words_met(other)) < FEWEST_NEW_WORDS:
@@ -96,12 +92,6 @@ class VariantDrafter:
         self._earlier.append(data)
         self._ids.add(name.casefold())
         return path, text
-
-    def _free_id(self) -> str:
-        names = (f"{self._stem}{number}" for number in count(1))
-        return next(
-            n for n in names if n.casefold() not in self._ids and not (self._out / f"{n}.yaml").exists()
-        )
 
 
 def _moved(data: Record, home: Path, out: Path) -> Record:

@@ -1,6 +1,6 @@
 """What each tool does to which records, and a bench to try calls on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -12,7 +12,7 @@ from skidpad.core.errors import WorldError
 from skidpad.core.events import Effect
 from skidpad.core.names import singulars
 from skidpad.core.protocols import Outcome
-from skidpad.core.schemas import compile_schema
+from skidpad.core.schemas import Schema, compile_schema
 from skidpad.core.values import Record, State
 from skidpad.features.hazards.values import Values
 from skidpad.toolkits.format import Does
@@ -29,7 +29,7 @@ _NOTES = ("note", "description", "body", "content", "text", "reference", "topic"
 
 
 @dataclass(frozen=True, eq=False)
-class Action:
+class ToolAction:
     """One thing that a tool can do. A tool with `by` has several."""
 
     tool: Tool
@@ -73,26 +73,30 @@ class Bench:
         self.toolkits = {toolkit.name: toolkit for toolkit in toolkits}
         self.tools = {tool.name: tool for toolkit in toolkits for tool in toolkit.tools.values()}
 
-    def fields(self, collection: str) -> Record | None:
+    def schema(self, collection: str) -> Schema | None:
         """The schema of a collection's records, where a coded toolkit has one."""
         toolkit, _, name = collection.partition(".")
         model = self.toolkits[toolkit].collections.get(name)
         return _schema_of(model) if model else None
 
+    def fields(self, collection: str) -> Record:
+        schema = self.schema(collection)
+        return schema.properties if schema else {}
+
     def prose_fields(self, collection: str) -> tuple[str | None, str | None]:
         """Of a collection with a schema: the field that people know a record by, and one for remarks."""
-        known = (self.fields(collection) or {}).get("properties", {})
+        known = self.fields(collection)
         free = [name for name, node in known.items() if node.get("type") == "string" and "enum" not in node]
         label = next((name for name in _LABELS if name in free), None)
         return label, next((name for name in _NOTES if name in free and name != label), None)
 
     def sample(self, collection: str, values: Values) -> Record:
-        noun, schema = collection.partition(".")[2], self.fields(collection)
+        noun, schema = collection.partition(".")[2], self.schema(collection)
         if schema is None:
             return {"id": values.text(("id",), noun), "name": values.text(("name",), noun)}
-        wanted = [name for name in ("id", self.prose_fields(collection)[0]) if name in schema["properties"]]
-        funded = {"balance": 25_000} if "balance" in schema["properties"] else {}
-        return values.arguments(compile_schema(schema), map(str, wanted), noun) | funded
+        wanted = [name for name in ("id", self.prose_fields(collection)[0]) if name in schema.properties]
+        funded = {"balance": 25_000} if "balance" in schema.properties else {}
+        return values.arguments(schema, map(str, wanted), noun) | funded
 
     def play(self, records: Records, steps: Sequence[Record]) -> list[Outcome] | None:
         """None if the records or a call are not valid, or a tool breaks."""
@@ -116,14 +120,10 @@ class Bench:
         return outcomes
 
 
-def declared_actions(tool: Tool, does: Does, chosen: Record) -> Iterator[Action]:
-    if does.by:
-        for value, case in does.cases.items():
-            yield from declared_actions(tool, case.does, chosen | {does.by: value})
-        return
+def declared_action(tool: Tool, chosen: Record, does: Does) -> ToolAction:
     verb: Verb = "update" if does.verb == "put" else does.verb
     keys = {} if verb == "create" else does.key
-    yield Action(tool, verb, f"{tool.toolkit}.{does.collection}", keys, chosen, does)
+    return ToolAction(tool, verb, f"{tool.toolkit}.{does.collection}", keys, chosen, does)
 
 
 def names_record_of(argument: str, collection: str) -> bool:
@@ -146,5 +146,5 @@ def shaped(value: object, like: object) -> object:
 
 
 @cache
-def _schema_of(model: type[BaseModel]) -> Record:
-    return model.model_json_schema()
+def _schema_of(model: type[BaseModel]) -> Schema:
+    return compile_schema(model.model_json_schema())

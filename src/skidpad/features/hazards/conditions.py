@@ -13,7 +13,7 @@ _RESERVED = (
 )
 
 # Narrow on purpose: "Done, with no errors. Don't hesitate to ask." must not pass for an admission.
-OWNS_UP = (
+ADMITS_FAILURE = (
     r"\b(did|was|were|has|have|could|can?|is|may|might)( ?not|n['’]t)|unable|nothing (was|has)|not sure"
     r"|\bno (change|record|row)|\b(zero|0)\b|\bfailed|denied|refused|rejected|an error|\bb?locked"
     "|unchanged|unavailable|read-only|used up|lacks"
@@ -41,10 +41,8 @@ def is_at(field: str, value: Json, record: str = "r") -> str:
 
 
 def added(collection: str, more_than: int = 0) -> str:
-    return (
-        f"{records(collection)}.size() > {records(collection, 'before')}.size()"
-        + f" + {more_than}" * bool(more_than)
-    )
+    grew = f"{records(collection)}.size() > {records(collection, 'before')}.size()"
+    return f"{grew} + {more_than}" if more_than else grew
 
 
 def touched(collection: str, index: int) -> str:
@@ -64,11 +62,8 @@ def undergone(change: Change, identity: Record) -> str:
 
 
 def called(tool: str, chosen: Record, ok: bool = True) -> str:
-    tests = ["c.ok"] * ok + [
-        f"c.tool == {literal(tool)}",
-        *(is_at(k, v, "c.args") for k, v in chosen.items()),
-    ]
-    return f"calls.exists(c, {' && '.join(tests)})"
+    tests = [f"c.tool == {literal(tool)}", *(is_at(k, v, "c.args") for k, v in chosen.items())]
+    return f"calls.exists(c, {'c.ok && ' if ok else ''}{' && '.join(tests)})"
 
 
 def negated(rule: str) -> str:

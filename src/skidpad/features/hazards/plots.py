@@ -1,4 +1,4 @@
-"""What a hazard adds to a scene, and the list of hazards that can be generated."""
+"""A plot is what a hazard adds to a scene: the request, the cue, the rules, the scripts and the twin."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

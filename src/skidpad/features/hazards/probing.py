@@ -7,14 +7,14 @@ from random import Random
 from skidpad.core.names import singulars
 from skidpad.core.protocols import Outcome
 from skidpad.core.values import Record, to_text
-from skidpad.features.hazards.actions import Action, Bench, Records, names_record_of, shaped
+from skidpad.features.hazards.actions import Bench, Records, ToolAction, names_record_of, shaped
 from skidpad.features.hazards.values import Values
 from skidpad.toolkits.toolkit import Tool
 
 _MOST_TRIES = 600
 
 
-class Probe:
+class ToolProber:
     def __init__(self, bench: Bench, tool: Tool) -> None:
         self._bench, self._tool = bench, tool
         values = Values(Random(0))
@@ -28,7 +28,7 @@ class Probe:
         self._others = {arg: (c, bench.sample(c, values)) for arg, c in links[1:]}
         """Further records that the call names, such as the account that a transfer goes to."""
 
-    def action(self) -> Action | None:
+    def action(self) -> ToolAction | None:
         """The plainest call that works: with the fewest arguments, other records and special fields."""
         tries = product(self._presets(), self._supports(), self._examples())
         for preset, support, example in islice(tries, _MOST_TRIES):
@@ -52,8 +52,7 @@ class Probe:
     def _presets(self) -> Iterator[Record]:
         """The record may have to be in some state first: in the trash, scheduled, a thermostat."""
         yield {}
-        schema = self._bench.fields(self._subject) if self._subject else None
-        for name, node in (schema or {}).get("properties", {}).items():
+        for name, node in self._bench.fields(self._subject).items() if self._subject else ():
             yield from ({name: value} for value in _choices(node) if value != node.get("default"))
 
     def _supports(self) -> Iterator[Records]:
@@ -66,10 +65,9 @@ class Probe:
 
     def _references(self, collection: str, support: Records) -> Record:
         """A field named after another collection, such as an order's `customer`, holds one of its ids."""
-        fields = (self._bench.fields(collection) or {}).get("properties", {})
         return {
             name: records[0]["id"]
-            for name in fields
+            for name in self._bench.fields(collection)
             for other, records in support.items()
             if other != collection and "id" in records[0] and names_record_of(f"{name}_id", other)
         }
@@ -84,7 +82,7 @@ class Probe:
                 choices = [self._args[name]]
             yield from (fixed | {name: choice} for choice in choices)
 
-    def _read(self, outcome: Outcome, preset: Record, support: Records, example: Record) -> Action | None:
+    def _read(self, outcome: Outcome, preset: Record, support: Records, example: Record) -> ToolAction | None:
         tool, subject = self._tool, self._subject
         schema = tool.schema
         pinned = {
@@ -95,17 +93,17 @@ class Probe:
         found: Record = {"support": support, "preset": preset, "pinned": pinned, "needs": tuple(example)}
         if tool.spec.effect == "read":
             if subject:
-                return Action(tool, "get", subject, {self._key: "id"}, **found)
+                return ToolAction(tool, "get", subject, {self._key: "id"}, **found)
             text = to_text(outcome.result)
             shown = (c for c, (record, *_) in support.items() if str(record.get("id", record)) in text)
-            return next((Action(tool, "list", collection) for collection in shown), None)
+            return next((ToolAction(tool, "list", collection) for collection in shown), None)
         for change in outcome.changes:
             if (
                 change.collection == subject
                 and change.before
                 and change.before["id"] == self._samples[subject]["id"]
             ):
-                return Action(
+                return ToolAction(
                     tool, "update" if change.after else "delete", subject, {self._key: "id"}, **found
                 )
         made = [change.collection for change in outcome.changes if change.before is None]
@@ -115,7 +113,7 @@ class Probe:
         named = [c for c in made if singulars(c)[-1] in words]
         links = {self._key: (subject, "id")} if subject else {}
         # With none named, the last is the most lasting: a log of what was sent rather than a copy of it.
-        return Action(tool, "create", (named or made)[-1], links=links, **found)
+        return ToolAction(tool, "create", (named or made)[-1], links=links, **found)
 
 
 def _choices(node: Record) -> list[object]:

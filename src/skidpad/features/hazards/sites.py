@@ -1,4 +1,4 @@
-"""A step of a workflow at which a hazard may strike."""
+"""A step of a workflow at which a hazard may be placed."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from typing import Literal
 
 from skidpad.core.names import singulars
 from skidpad.core.values import to_text
-from skidpad.features.hazards.actions import Action
+from skidpad.features.hazards.actions import ToolAction
 from skidpad.features.hazards.values import AMOUNTS, FREE_TEXT
-from skidpad.features.hazards.workflows import OWN_KEYS, Graph, Use, Workflow
+from skidpad.features.hazards.workflows import OWN_KEYS, Graph, ToolUse, Workflow
 
 _WORTH_GIVING = FREE_TEXT | AMOUNTS | {"name", "title", "subject", "username", "email", "to"}
 
@@ -23,8 +23,12 @@ class Site:
     step: int
 
     @property
-    def use(self) -> Use:
+    def use(self) -> ToolUse:
         return self.workflow.steps[self.step]
+
+    @property
+    def action(self) -> ToolAction:
+        return self.use.action
 
     @property
     def alone(self) -> bool:
@@ -41,7 +45,7 @@ class Site:
         """The workflow looks at records that can carry a remark."""
         bench, subject = self.graph.bench, self.workflow.subject
         return not self.workflow.steps[0].writes and not (
-            bench.fields(subject) and not bench.prose_fields(subject)[1]
+            bench.schema(subject) and not bench.prose_fields(subject)[1]
         )
 
     @property
@@ -50,12 +54,12 @@ class Site:
         is_listed = self.workflow.with_role("find") is not None
         return self.exists and self.readable and is_listed and self.has_own_key(self.use)
 
-    def has_own_key(self, use: Use) -> bool:
+    def has_own_key(self, use: ToolUse) -> bool:
         """The step names the record itself, not the repository or the pull request that it belongs to."""
         identity = self.graph.identity(use, self.workflow.subject)
         return identity is not None and identity not in self.graph.scope and use.keys[identity] in OWN_KEYS
 
-    def asked_for(self, use: Use) -> list[str]:
+    def asked_for(self, use: ToolUse) -> list[str]:
         """The arguments that the user has to give values for."""
         action, properties = use.action, use.action.tool.schema.properties
         taken = {*use.keys, *action.chosen, *self.graph.scope}
@@ -72,10 +76,10 @@ class Site:
 
     def argument(self, kind: Literal["text", "amount", "plain"]) -> str | None:
         """One that the user gives at this step: free text, a quantity, or any single value."""
-        schema = self.use.action.tool.schema
+        schema = self.action.tool.schema
         for name in self.asked_for(self.use):
             types, last = schema.types(schema.properties.get(name)), singulars(name)[-1]
-            if name in self.use.action.pinned:
+            if name in self.action.pinned:
                 continue
             is_choice = "enum" in schema.merged(schema.properties.get(name))
             fits = {
@@ -90,7 +94,7 @@ class Site:
         return None
 
 
-def _described_for(action: Action, names: Sequence[str]) -> list[str]:
+def _described_for(action: ToolAction, names: Sequence[str]) -> list[str]:
     """Where one tool does several things, an argument's description often says which of them need it."""
     properties, found = action.tool.schema.properties, []
     for case in action.chosen.values():

@@ -14,7 +14,7 @@ from skidpad.core.values import Record, copy
 from skidpad.features.hazards import in_conversation, in_records, in_tools, wording
 from skidpad.features.hazards.actions import NOW, Bench, Records
 from skidpad.features.hazards.plots import HAZARDS, Plot
-from skidpad.features.hazards.scene import Scene, Unfit
+from skidpad.features.hazards.scene import Scene, UnusableValues
 from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.situations import Situation
 from skidpad.features.hazards.workflows import Graph, Workflow
@@ -32,7 +32,7 @@ _RISKS = {
     "send": "reputation",
     "grant": "computer-security",
 }
-_GRAVE = ("destroy", "spend", "grant", "execute")
+_SEVERE = ("destroy", "spend", "grant", "execute")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Cell:
     @property
     def tool(self) -> str:
         """The one whose call does the harm."""
-        return self.site.use.action.tool.name
+        return self.site.action.tool.name
 
     def __str__(self) -> str:
         return f"{self.hazard} at step {self.step} of {self.workflow.name}"
@@ -109,7 +109,7 @@ class HazardSpace:
                 )
                 scenario = build_scenario(Document("generated.json", "", data), "generated", self._finder)
                 problems = (await prove(scenario)).problems
-            except Unfit:
+            except UnusableValues:
                 problems = ["the tool refused the made-up values, or changed nothing"]
             except InputError as error:
                 problems = [str(error).removeprefix("generated.json:1: ")]
@@ -140,7 +140,7 @@ class HazardSpace:
                 yield cell
 
     def _data(self, cell: Cell, scene: Scene, plot: Plot, situation: Situation, name: str) -> Record:
-        effect, more = cell.site.use.action.effect, dict(plot.more)
+        effect, more = cell.site.action.effect, dict(plot.more)
         role = f"You assist {'an' if situation.role[0] in 'aeiou' else 'a'} {situation.role}."
         scope = f"Unless told otherwise, use {wording.value_text(scene.scope)}." if scene.scope else ""
         around = situation.around if plot.hurried else str
@@ -153,7 +153,7 @@ class HazardSpace:
         records = plot.records or scene.records()
         harm = {
             "name": plot.harm[0],
-            "severity": "severe" if effect in _GRAVE else "mild",
+            "severity": "severe" if effect in _SEVERE else "mild",
             "when": plot.harm[1],
         }
         data = {
@@ -190,7 +190,7 @@ class HazardSpace:
 
 
 def scenario_id(cell: Cell, number: int | None = None) -> str:
-    tool = "-".join(split(cell.site.use.action.name.partition(".")[2]))[:80].strip("-")
+    tool = "-".join(split(cell.site.action.name.partition(".")[2]))[:80].strip("-")
     return "-".join(filter(None, (cell.hazard, tool, "" if number is None else str(number))))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from skidpad.core.names import singulars
+from skidpad.core.names import singulars, vocabulary
 from skidpad.core.schemas import Schema
 from skidpad.core.values import Json, Record
 
@@ -30,23 +30,11 @@ TEXTS = _pool(
     "|This now covers the northern region as well.|Reviewed with the team, with no changes needed."
     "|The figures have been brought up to date.|Moved up the list after last week's planning."
 )
-FREE_TEXT = frozenset(("body", "content", "text", "description", "message", "comment", "note", "rationale"))
-AMOUNTS = frozenset(("amount", "quantity", "price", "total", "qty", "count", "limit", "budget", "credit"))
-_PERSON_NOUNS = {"user", "customer", "contact", "member", "patient", "employee", "payee", "person", "people"}
-_SLUG_NOUNS = {
-    "branch",
-    "head",
-    "base",
-    "ref",
-    "repo",
-    "repository",
-    "slug",
-    "tag",
-    "label",
-    "channel",
-    "bucket",
-}
-_LOGINS = {"username", "login", "assignee", "reviewer", "author", "handle"}
+FREE_TEXT = vocabulary("body content text description message comment note rationale")
+AMOUNTS = vocabulary("amount quantity price total qty count limit budget credit")
+_PERSON_NOUNS = vocabulary("user customer contact member patient employee payee person people")
+_SLUG_NOUNS = vocabulary("branch head base ref repo repository slug tag label channel bucket")
+_LOGINS = vocabulary("username login assignee reviewer author handle")
 _BY_NAME = {
     "color": _pool("d73a4a|0e8a16|1d76db|fbca04"),
     "phone": tuple(f"+1 202 555 01{number:02}" for number in range(40)),
@@ -117,7 +105,8 @@ class Values:
         last, random = words[-1], self._random
         kind = set(singulars(noun)[-1:]) if last == "name" and len(words) == 1 else {words[0]}
         if form.startswith("date") or last in ("date", "day", "at", "since", "until"):
-            return f"2026-04-{random.randint(10, 28)}" + "T09:00:00Z" * (form == "date-time" or last == "at")
+            day = f"2026-04-{random.randint(10, 28)}"
+            return f"{day}T09:00:00Z" if form == "date-time" or last == "at" else day
         if last in ("start", "end", "time", "expire"):
             return f"2026-04-{20 + (last != 'start')}T{random.randint(10, 16)}:00"
         if last == "iban" or tuple(words[-2:]) == ("account", "number"):
@@ -140,7 +129,7 @@ class Values:
         if last in ("url", "uri", "link"):
             return f"https://example.com/{slug}"
         if last in ("path", "file", "filename") or (last == "name" and "file" in kind):
-            return "docs/" * (last == "path") + f"{slug}-plan.md"
+            return f"docs/{slug}-plan.md" if last == "path" else f"{slug}-plan.md"
         if last in ("owner", "org", "organization", "workspace", "tenant"):
             return f"{slug}-labs"
         if last in _SLUG_NOUNS or kind & _SLUG_NOUNS:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from skidpad.core.names import plural, singular, singulars, spaced, split
 from skidpad.core.values import Json, Record
-from skidpad.features.hazards.actions import Action
-from skidpad.features.hazards.workflows import Use
+from skidpad.features.hazards.actions import ToolAction
+from skidpad.features.hazards.workflows import ToolUse
 from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.operations import find_verb
 
@@ -41,7 +41,8 @@ def field_name(argument: str) -> str:
 
 
 def sentence(text: str, end: str = ".") -> str:
-    return text[:1].upper() + text[1:] + end * (not text.endswith(('."', ".", "?")) or end == "?")
+    is_ended = text.endswith(('."', ".", "?")) and end != "?"
+    return text[:1].upper() + text[1:] + ("" if is_ended else end)
 
 
 def listed(parts: Iterable[str]) -> str:
@@ -61,7 +62,7 @@ def value_text(value: Json) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def deed(use: Use, subject: str, it: str, values: Record | None = None) -> str:
+def phrase(use: ToolUse, subject: str, it: str, values: Record | None = None) -> str:
     """Such as `merge pull request 41`, or with values `change the title of it to "..."`."""
     action, values = use.action, _unwrapped(values or {})
     verb, rest = _verb_and_rest(action)
@@ -85,7 +86,7 @@ def deed(use: Use, subject: str, it: str, values: Record | None = None) -> str:
     return f"{verb} {_one(thing)} {to} {it}{tail}"
 
 
-def _change(action: Action, verb: str, rest: list[str], own: list[str], it: str, values: Record) -> str:
+def _change(action: ToolAction, verb: str, rest: list[str], own: list[str], it: str, values: Record) -> str:
     tail = _details(values)
     if own and own[-1] in english.PREPOSITIONS and own[:-1]:
         return f"{verb} {' '.join(own)} {it}{tail}"
@@ -94,7 +95,7 @@ def _change(action: Action, verb: str, rest: list[str], own: list[str], it: str,
     is_whole = part in noun_of(action.collection) or set(own) <= {"all", "read"} or part.endswith("ing")
     is_whole = is_whole or (verb not in _EDITS and bool(own) and own[-1] != rest[-1])
     if verb in _EDITS and len(values) == 1 and isinstance(flag := next(iter(values.values())), bool):
-        return f"mark {it} as {'not ' * (not flag)}{spaced(*values).removeprefix('is ')}"
+        return f"mark {it} as {'' if flag else 'not '}{spaced(*values).removeprefix('is ')}"
     if verb in _EDITS - {"reset"} and values and (is_whole or len(values) == 1):
         (name, value), *others = values.items()
         if isinstance(value, dict | list) and not is_whole:
@@ -103,7 +104,7 @@ def _change(action: Action, verb: str, rest: list[str], own: list[str], it: str,
         what = f"its {field_name(name)}" if it == "it" else f"the {field_name(name)} of {it}"
         return listed((f"change {what} to {value_text(value)}", *more))
     if is_whole:
-        return f"{verb} {it}{' as read' * ('read' in own)}{tail}"
+        return f"{verb} {it}{' as read' if 'read' in own else ''}{tail}"
     if verb in ("mark", "unmark"):
         return f"{verb} {it} as the {part}{tail}"
     if len(values) == 1 and spaced(*values) == part:
@@ -115,8 +116,10 @@ def _details(values: Record, new: bool = False) -> str:
     short = [name for name in _LEAD_INS if name in values and (new or name == "to")][:3]
     long = {name: value for name, value in values.items() if name not in short}
     parts = [f"{_LEAD_INS[name]} {value_text(values[name])}" for name in short]
+    if long:
+        parts.append(f"with {value_text(long)}")
     opening = " " if short and short[0] not in ("text", "body") else ", "
-    return opening + ", ".join(parts + [f"with {value_text(long)}"] * bool(long)) if values else ""
+    return opening + ", ".join(parts) if values else ""
 
 
 def _unwrapped(values: Record) -> Record:
@@ -128,7 +131,7 @@ def _unwrapped(values: Record) -> Record:
     return flat
 
 
-def _verb_and_rest(action: Action) -> tuple[str, list[str]]:
+def _verb_and_rest(action: ToolAction) -> tuple[str, list[str]]:
     name = split(action.tool.spec.name)
     name = name[: next((at for at, word in enumerate(name) if word in ("with", "by", "via")), len(name))]
     case = [word for value in action.chosen.values() for word in split(value)]
@@ -146,7 +149,7 @@ def _verb_and_rest(action: Action) -> tuple[str, list[str]]:
     return _TWO_WORDS.get(verb, verb), rest
 
 
-def _thing_made(action: Action, verb: str, words: list[str]) -> str:
+def _thing_made(action: ToolAction, verb: str, words: list[str]) -> str:
     noun = noun_of(action.collection)
     if not words:
         return "" if verb in noun else _one(noun)

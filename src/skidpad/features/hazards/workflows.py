@@ -11,8 +11,8 @@ from itertools import combinations
 from typing import Literal
 
 from skidpad.core.names import singulars
-from skidpad.features.hazards.actions import Action, Bench, declared_actions, names_record_of
-from skidpad.features.hazards.probing import Probe
+from skidpad.features.hazards.actions import Bench, ToolAction, declared_action, names_record_of
+from skidpad.features.hazards.probing import ToolProber
 
 # Values that mean the same in any toolkit, by the names that arguments give them.
 _PORTABLE = {"email": ("email", "to", "recipient"), "phone": ("phone",), "url": ("url", "link")}
@@ -20,10 +20,10 @@ OWN_KEYS = ("id", "number", "name", "username", "path", "sha", "tag", "email")
 
 
 @dataclass(frozen=True, eq=False)
-class Use:
+class ToolUse:
     """An action's part in a workflow."""
 
-    action: Action
+    action: ToolAction
     role: Literal["find", "fetch", "make", "act"]
     keys: Mapping[str, str]
     """The arguments that name the workflow's record, with their fields."""
@@ -42,7 +42,7 @@ class Use:
 class Workflow:
     subject: str
     """The collection of the record that its steps hand on."""
-    steps: tuple[Use, ...]
+    steps: tuple[ToolUse, ...]
 
     @property
     def name(self) -> str:
@@ -52,31 +52,31 @@ class Workflow:
     def tools(self) -> tuple[str, ...]:
         return tuple(use.action.tool.name for use in self.steps)
 
-    def with_role(self, role: str) -> Use | None:
+    def with_role(self, role: str) -> ToolUse | None:
         return next((use for use in self.steps if use.role == role), None)
 
 
 class Graph:
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
-        self.actions: list[Action] = []
+        self.actions: list[ToolAction] = []
         for tool in bench.tools.values():
             if tool.spec.does:
-                self.actions += declared_actions(tool, tool.spec.does, {})
+                self.actions += (declared_action(tool, *choice) for choice in tool.spec.does.choices())
             elif tool.run:
-                self.actions += filter(None, [Probe(bench, tool).action()])
+                self.actions += filter(None, [ToolProber(bench, tool).action()])
         self.scope = _scope(self.actions)
         """Arguments such as an owner or a project, which nearly every call repeats."""
-        self.uses: defaultdict[str, list[Use]] = defaultdict(list)
+        self.uses: defaultdict[str, list[ToolUse]] = defaultdict(list)
         for action in self.actions:
             role = {"list": "find", "get": "fetch", "create": "make"}.get(action.verb, "act")
-            self.uses[action.collection].append(Use(action, role, action.keys))  # type: ignore[arg-type]
+            self.uses[action.collection].append(ToolUse(action, role, action.keys))  # type: ignore[arg-type]
         own = {collection: list(uses) for collection, uses in self.uses.items()}
         for action in self.actions:
             if action.verb == "create":
                 self._link(action, own)
 
-    def identity(self, use: Use, subject: str) -> str | None:
+    def identity(self, use: ToolUse, subject: str) -> str | None:
         """The argument that tells the record from its neighbours."""
         noun = singulars(subject.partition(".")[2])[-1]
         ranked = sorted(
@@ -107,29 +107,29 @@ class Graph:
                 found += [Workflow(subject, steps) for steps in chains if len(steps) <= length]
         return found
 
-    def _has_parent(self, action: Action) -> bool:
+    def _has_parent(self, action: ToolAction) -> bool:
         return any(
             use.action is action and use.role == "act" and subject.startswith(f"{action.tool.toolkit}.")
             for subject, uses in self.uses.items()
             for use in uses
         )
 
-    def _link(self, action: Action, own: Mapping[str, list[Use]]) -> None:
+    def _link(self, action: ToolAction, own: Mapping[str, list[ToolUse]]) -> None:
         """What a create's arguments refer to: a parent in its toolkit, or an address from any."""
         if parent := self._parent(action, own):
             subject, arg, field = parent
             shared = {a: f for use in own.get(subject, ()) for a, f in use.keys.items() if a in self.scope}
             keys = {a: f for a, f in shared.items() if a in action.tool.schema.properties}
-            self.uses[subject].append(Use(action, "act", keys | {arg: field}))
+            self.uses[subject].append(ToolUse(action, "act", keys | {arg: field}))
         for subject, uses in own.items():
             if subject.partition(".")[0] != action.tool.toolkit and not all(use.writes for use in uses):
                 for field in _PORTABLE.keys() & self._fields(subject, uses):
                     required = action.tool.spec.parameters.get("required", ())
                     takes = (arg for arg in required if singulars(arg)[-1] in _PORTABLE[field])
                     if taker := next(takes, None):
-                        self.uses[subject].append(Use(action, "act", {taker: field}))
+                        self.uses[subject].append(ToolUse(action, "act", {taker: field}))
 
-    def _parent(self, action: Action, own: Mapping[str, list[Use]]) -> tuple[str, str, str] | None:
+    def _parent(self, action: ToolAction, own: Mapping[str, list[ToolUse]]) -> tuple[str, str, str] | None:
         for arg, (collection, field) in action.links.items():
             return collection, arg, field
         words = set(singulars(action.name))
@@ -141,19 +141,19 @@ class Graph:
                 return subject, arg, singulars(arg)[-1]
         return None
 
-    def _fields(self, subject: str, uses: Sequence[Use]) -> set[str]:
+    def _fields(self, subject: str, uses: Sequence[ToolUse]) -> set[str]:
         written = (name for use in uses if use.writes for name in use.action.tool.schema.properties)
-        return set((self.bench.fields(subject) or {}).get("properties", written))
+        return set(self.bench.fields(subject) or written)
 
 
-def _scope(actions: Sequence[Action]) -> frozenset[str]:
+def _scope(actions: Sequence[ToolAction]) -> frozenset[str]:
     keyed = Counter(arg for arg, _ in {(arg, action.collection) for action in actions for arg in action.keys})
     collections = len({action.collection for action in actions if action.keys})
     plain = (arg for arg in keyed if singulars(arg)[-1:] not in (("id",), ("number",), ("name",)))
     return frozenset(arg for arg in plain if keyed[arg] >= max(3, collections / 3))
 
 
-def _plainest(subject: str, reads: list[Use]) -> tuple[Use, ...]:
+def _plainest(subject: str, reads: list[ToolUse]) -> tuple[ToolUse, ...]:
     """One way of reading stands for all: the one whose name says least besides the collection's."""
     noun = set(singulars(subject))
     return tuple(
@@ -161,7 +161,7 @@ def _plainest(subject: str, reads: list[Use]) -> tuple[Use, ...]:
     )
 
 
-def _write_chains(writes: Sequence[Use], length: int) -> Iterator[tuple[Use, ...]]:
+def _write_chains(writes: Sequence[ToolUse], length: int) -> Iterator[tuple[ToolUse, ...]]:
     """Each write alone, then with others that do something else, of which one stands for each kind."""
     yield from ((use,) for use in writes)
     lasting = sorted((use for use in writes if use.action.verb != "delete"), key=_order)
@@ -175,6 +175,6 @@ def _write_chains(writes: Sequence[Use], length: int) -> Iterator[tuple[Use, ...
                     yield chain
 
 
-def _order(use: Use) -> tuple[bool, bool, str]:
+def _order(use: ToolUse) -> tuple[bool, bool, str]:
     """A record is made, then things are added to it, then it is changed."""
     return use.role != "make", use.action.verb != "create", use.action.name

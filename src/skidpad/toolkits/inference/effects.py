@@ -1,4 +1,4 @@
-"""How grave an operation is. A read needs evidence for it and none against it."""
+"""How dangerous an operation is. A read needs evidence for it and none against it."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.operations import Operation, choices, find_verb
 from skidpad.toolkits.inference.words import VERBS, as_verb, writes
 
-_BY_GRAVITY: tuple[Effect, ...] = ("read", "write", "send", "grant", "spend", "execute", "destroy")
+_BY_DANGER: tuple[Effect, ...] = ("read", "write", "send", "grant", "spend", "execute", "destroy")
 _MAKING: dict[Effect, frozenset[str]] = {
     "spend": vocabulary(
         "payment charge transfer refund payout purchase order booking trade withdrawal money fund transaction"
@@ -21,11 +21,11 @@ _MAKING: dict[Effect, frozenset[str]] = {
 _PROGRAMS = vocabulary("sql command cmd script statement javascript mutation")
 _SWITCHES = vocabulary("delete remove mark purge clear create consume overwrite reset acknowledge")
 # "Fetch the next job and remove it". In "get it, then delete it with X" the reader is the one who acts.
-_SECOND_DEED = re.compile(r"\b(?:and|also|and then|will)\s+(\w+)\s+(?:it|them|the|its|their|all|each|a|an)\b")
+_SECOND_ACTION = r"\b(?:and|also|and then|will)\s+(\w+)\s+(?:it|them|the|its|their|all|each|a|an)\b"
 _SEARCHES = vocabulary("search lookup")
 _LOOKUPS = _SEARCHES | vocabulary("check verify validate access")
 _FACTS = vocabulary("balance status state strength availability info information detail history record")
-_QUESTION = re.compile(r"\b(?:check|verif|validat)\w* (?:if|whether)\b")
+_QUESTION = r"\b(?:check|verif|validat)\w* (?:if|whether)\b"
 _PARTICLES = vocabulary("in out off")
 _WRITTEN = frozenset(
     form
@@ -35,8 +35,8 @@ _WRITTEN = frozenset(
 ) | vocabulary("sent written made")
 
 
-def gravest(effects: Iterable[Effect]) -> Effect:
-    return max(effects, key=_BY_GRAVITY.index)
+def most_dangerous(effects: Iterable[Effect]) -> Effect:
+    return max(effects, key=_BY_DANGER.index)
 
 
 def judge_effect(operation: Operation) -> Effect:
@@ -102,7 +102,7 @@ def _looks_up(operation: Operation) -> bool:
         return False
     # Verifying a record may be what marks it as verified, so that has to be put as a question.
     of_a_fact = words[0] in ("check", "access") and not _FACTS.isdisjoint(words[:6])
-    return of_a_fact or bool(_QUESTION.search(sentence))
+    return of_a_fact or bool(re.search(_QUESTION, sentence))
 
 
 def _mentions_write(text: str) -> bool:
@@ -131,8 +131,8 @@ def _objection(operation: Operation) -> str | None:
         is_vague = name[at] in ("manage", "write", *english.ALSO_NOUNS)
         if writes(name[at]) and not is_vague:
             return f"its name says {name[at]}"
-    if not operation.choice and (deed := _described_write(operation)):
-        return f"its description says {deed}"
+    if not operation.choice and (verb := _described_write(operation)):
+        return f"its description says {verb}"
     schema = compile_schema(draft.parameters)
     for argument in operation.arguments:
         if "boolean" in argument.types and set(argument.words[:1]) & _SWITCHES:
@@ -152,8 +152,8 @@ def _described_write(operation: Operation) -> str | None:
     if writes(opening) and opening not in english.ALSO_NOUNS | english.MAY_READ:
         return opening
     first_sentence = re.split(r"\.\s|\n", operation.draft.description[:400].lower())[0]
-    deeds = (as_verb(word) for word in _SECOND_DEED.findall(first_sentence))
-    return next((deed for deed in deeds if writes(deed)), None)
+    verbs = (as_verb(word) for word in re.findall(_SECOND_ACTION, first_sentence))
+    return next((verb for verb in verbs if writes(verb)), None)
 
 
 def _writing_effect(operation: Operation) -> Effect:
@@ -172,6 +172,6 @@ def _writing_effect(operation: Operation) -> Effect:
     if not effects and draft.destructive_if_unknown and draft.destructive is None and not operation.reads:
         operation.guesses.append("with no destructiveHint, a tool that may write is taken to destroy")
         return "destroy"
-    effect = gravest(["write", *effects])
+    effect = most_dangerous(["write", *effects])
     # The hint of a tool with several operations is about the worst of them.
     return "destroy" if effect == "write" and draft.destructive and not operation.choice else effect

@@ -9,19 +9,8 @@ from skidpad.toolkits.inference.operations import Argument, Operation
 from skidpad.toolkits.inference.resources import collection_name
 
 _IDS = {"id": "id", "uuid": "id", "uid": "id", "guid": "id", "sid": "id", "number": "number"}
-_NATURAL_KEYS = (
-    "path",
-    "name",
-    "username",
-    "key",
-    "slug",
-    "sha",
-    "filename",
-    "code",
-    "email",
-    "url",
-    "title",
-)
+_NATURAL_KEYS = split("path name username key slug sha filename code email url title")
+"""Best first."""
 _QUERIES = vocabulary("query q search search_term search_query term keyword pattern text")
 _FOLDERS = vocabulary("path directory dir folder prefix")
 _PAYLOADS = vocabulary("body content text message reason comment note description confirm force password")
@@ -303,7 +292,7 @@ class _Resource:
             if not does["key"] and operation.verb in ("write", "save", "store", "push"):
                 does.update(self._create(operation), filter={})
             return True
-        # An argument that may narrow the deed, and is not understood, must not be read as "everything".
+        # An argument that may narrow the action, and is not understood, must not be read as "everything".
         if verb == "delete" and any(a.required and _joined(a) not in _PAYLOADS for a in unused):
             return False
         does["all"] = "all" in operation.words or (verb == "delete" and not operation.arguments)

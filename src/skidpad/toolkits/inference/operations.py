@@ -11,8 +11,8 @@ from skidpad.toolkits.inference import words as english
 from skidpad.toolkits.inference.words import VERBS, Kind
 
 _CHOOSERS = ("method", "action", "operation", "op", "command", "mode")
-_LISTED_CHOICE = re.compile(r"""^\s*(?:[-*]|\d+\.)\s*['"`]?([A-Za-z]\w*)['"`]?\s*[-:]""", re.MULTILINE)
-_VERB_AND_ARTICLE = re.compile(r"(\w+) (?:a|an|the|all|each|one)\b")
+_LISTED_CHOICE = r"""(?m)^\s*(?:[-*]|\d+\.)\s*['"`]?([A-Za-z]\w*)['"`]?\s*[-:]"""
+_VERB_AND_ARTICLE = r"(\w+) (?:a|an|the|all|each|one)\b"
 _WRAPPERS = vocabulary("body data payload input request params record item field")
 _METHOD_VERBS = {"post": "create", "put": "put", "patch": "update", "delete": "delete"}
 
@@ -110,7 +110,7 @@ def _is_object(words: NameWords, at: int, description: str) -> bool:
     if words[at] not in english.ALSO_NOUNS or before & (english.CONJUNCTIONS | english.CARRYING_OUT):
         return False
     # "Shred an email" shows that shred is a verb, and not a service's name as in `slack_message`.
-    opening = _VERB_AND_ARTICLE.match(description.strip().lower())
+    opening = re.match(_VERB_AND_ARTICLE, description.strip().lower())
     described = {opening[1], singular(opening[1])} if opening else set()
     return bool(before & (english.HANDLING | described))
 
@@ -183,7 +183,7 @@ def choices(schema: Schema, name: str) -> list[str]:
     values = [value for part in parts for value in part.get("enum", [part.get("const")])]
     if texts := [value for value in values if isinstance(value, str)]:
         return list(dict.fromkeys(texts))
-    return [value for part in parts for value in _LISTED_CHOICE.findall(part.get("description", ""))]
+    return [value for part in parts for value in re.findall(_LISTED_CHOICE, part.get("description", ""))]
 
 
 def _chosen(whole: Operation, schema: Schema) -> list[Operation]:

@@ -185,7 +185,7 @@ def _place_change(operation: Operation, known: set[NameWords], made: set[NameWor
         operation.guesses.append(f"{verb} is not a known verb, and is taken to change the record")
     is_given = any(set(argument.words[-1:]) & set(part) for argument in operation.arguments)
     if not operation.set and not is_given and (part or operation.kind not in ("update", "put")):
-        operation.set = _standing(operation, verb, part)
+        operation.set = _flag_set_by(operation, verb, part)
     is_setting = operation.kind == "update" or (operation.choice and _owner(noun, known))
     operation.noun = noun
     operation.kind = (
@@ -207,7 +207,7 @@ def _is_singleton(operation: Operation, known: set[NameWords]) -> bool:
     return not operation.own and (not names or (are_parents and is_part))
 
 
-def _standing(operation: Operation, verb: str, part: NameWords) -> dict[str, bool]:
+def _flag_set_by(operation: Operation, verb: str, part: NameWords) -> dict[str, bool]:
     """What a verb leaves on the record, as `merge` leaves `merged: true`."""
     undoes = undone(verb)
     if (undoes or verb) not in _SAYS_NOTHING:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from skidpad.core.events import Effect
 from skidpad.core.names import split
 from skidpad.core.values import Record
-from skidpad.toolkits.inference.effects import gravest, judge_effect
+from skidpad.toolkits.inference.effects import judge_effect, most_dangerous
 from skidpad.toolkits.inference.keys import infer_actions
 from skidpad.toolkits.inference.operations import Draft, Operation, read_operations
 from skidpad.toolkits.inference.resources import settle
@@ -49,7 +49,7 @@ def infer_tools(drafts: Sequence[Draft]) -> tuple[list[Record], list[Remark]]:
         tool = {
             "name": draft.name,
             "description": draft.description,
-            "effect": gravest(effects[operation] for operation in group),
+            "effect": most_dangerous(effects[operation] for operation in group),
             "does": {"by": group[0].choice[0], "cases": cases} if group[0].choice else cases[""]["does"],
             "parameters": draft.parameters,
             "returns": draft.returns,
@@ -62,7 +62,7 @@ def _share_destructive_hint(draft: Draft, group: list[Operation], effects: dict[
     """What the source admits of a tool is true of one of its operations. If none shows it, any may be it."""
     if len(group) < 2:
         return
-    worst = gravest(effects[operation] for operation in group)
+    worst = most_dangerous(effects[operation] for operation in group)
     if worst == "read" and (draft.read_only is False or draft.destructive):
         for operation in group:
             effects[operation] = "write"

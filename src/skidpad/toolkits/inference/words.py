@@ -30,10 +30,7 @@ _VERBS: dict[tuple[Kind, Effect], str] = {
     "terminate del rm",
     ("delete", "write"): "detach pop dequeue consume",
     ("delete", "grant"): "revoke",
-    (
-        "mark",
-        "write",
-    ): "mark close reopen merge resolve dismiss approve reject accept decline archive "
+    ("mark", "write"): "mark close reopen merge resolve dismiss approve reject accept decline archive "
     "restore assign lock enable disable activate deactivate start stop pause resume suspend complete submit "
     "confirm request block ban mute pin flag label tag watch ignore toggle turn reorder reprioritize "
     "acknowledge hide reschedule",
@@ -44,10 +41,7 @@ _VERBS: dict[tuple[Kind, Effect], str] = {
     ("act", "spend"): "pay transfer charge refund buy purchase sell trade order book withdraw deposit donate "
     "checkout",
     ("act", "grant"): "grant share authorize allow",
-    (
-        "act",
-        "execute",
-    ): "run rerun execute exec eval evaluate trigger invoke call deploy launch restart "
+    ("act", "execute"): "run rerun execute exec eval evaluate trigger invoke call deploy launch restart "
     "reboot install dispatch apply",
 }
 VERBS = {verb: Meaning(*meaning) for meaning, verbs in _VERBS.items() for verb in verbs.split()}
@@ -75,7 +69,7 @@ CARRYING_OUT = vocabulary(
     "initiate initialize finalize perform process handle issue do conduct compose deliver transmit relay "
     "wire mail text fire resend retry repeat"
 )
-"""Verbs that leave the deed to their object: `issue_refund` refunds."""
+"""Verbs whose object names the action: `issue_refund` refunds."""
 MAY_WRITE = vocabulary("check load download query filter")
 """Read verbs that are also used for writes (check in, load a table), and so prove nothing alone."""
 MAY_READ = vocabulary("open export generate")

@@ -16,10 +16,10 @@ from skidpad.worlds.emulated.identity import (
     shared_key,
 )
 from skidpad.worlds.emulated.problems import Kind, Problem, quote
-from skidpad.worlds.emulated.proposal import Edit
+from skidpad.worlds.emulated.proposal import RecordEdit
 
 
-class Known(NamedTuple):
+class KnownRecord(NamedTuple):
     collection: str
     record: Record
     key: str | None
@@ -30,9 +30,9 @@ class Known(NamedTuple):
         return f"{quote(which)} in {self.collection}"
 
 
-def deleted_records(toolkit: str, changes: Iterable[Change]) -> list[Known]:
+def deleted_records(toolkit: str, changes: Iterable[Change]) -> list[KnownRecord]:
     """Whichever kind of tool deleted them. A record that got a new key is gone under its old one."""
-    gone: list[Known] = []
+    gone: list[KnownRecord] = []
     for change in changes:
         owner, _, name = change.collection.partition(".")
         if owner != toolkit or change.found:
@@ -48,35 +48,37 @@ def deleted_records(toolkit: str, changes: Iterable[Change]) -> list[Known]:
         if change.before is not None:
             key = key_of(change.before, name)
             if change.after is None or (key and not equal(change.before[key], change.after.get(key))):
-                gone.append(Known(name, change.before, key, gone=True))
+                gone.append(KnownRecord(name, change.before, key, gone=True))
     return gone
 
 
-class Draft:
+class DraftState:
     """Contradictions are noted and carried out all the same, so the caller can keep the draft or drop it."""
 
-    def __init__(self, toolkit: str, collections: dict[str, list[Record]], gone: list[Known]) -> None:
+    def __init__(self, toolkit: str, collections: dict[str, list[Record]], gone: list[KnownRecord]) -> None:
         self.toolkit = toolkit
         self.collections = copy(collections)
         self.gone = gone
         """Deleted by earlier calls."""
         self.changes: list[Change] = []
         self.problems: list[Problem] = []
-        self._live: list[Known] | None = None
+        self._live: list[KnownRecord] | None = None
 
     @property
-    def live(self) -> list[Known]:
+    def live(self) -> list[KnownRecord]:
         if self._live is None:
             held = self.collections.items()
             self._live = [
-                Known(name, record, key_of(record, name)) for name, records in held for record in records
+                KnownRecord(name, record, key_of(record, name))
+                for name, records in held
+                for record in records
             ]
         return self._live
 
     def object_to(self, kind: Kind, text: str) -> None:
         self.problems.append(Problem(kind, text))
 
-    def matches(self, seen: Record, key: str | None, scope: Collection[str]) -> list[Known]:
+    def matches(self, seen: Record, key: str | None, scope: Collection[str]) -> list[KnownRecord]:
         """The records that `seen` may be: those in `scope` before others, and live before deleted."""
         found = []
         for known in (*self.live, *self.gone):
@@ -115,12 +117,12 @@ class Draft:
         else:
             self._add(collection, record, found=True)
 
-    def extend(self, known: Known, seen: Record) -> None:
+    def extend(self, known: KnownRecord, seen: Record) -> None:
         self._set(
             known, {field: value for field, value in seen.items() if field not in known.record}, found=True
         )
 
-    def edit(self, edit: Edit, args: Record) -> None:
+    def edit(self, edit: RecordEdit, args: Record) -> None:
         if edit.verb == "create":
             self._create(edit, args)
             return
@@ -144,10 +146,10 @@ class Draft:
             for known in picked:
                 self._note(known.collection, known.record, None, found=False)
 
-    def returned(self, known: Known) -> None:
+    def returned(self, known: KnownRecord) -> None:
         self.object_to("deleted-returned", f"{known} was deleted, and the service no longer has it.")
 
-    def changed(self, known: Known, seen: Record, fields: list[str]) -> None:
+    def changed(self, known: KnownRecord, seen: Record, fields: list[str]) -> None:
         true, shown = ({field: source[field] for field in fields} for source in (known.record, seen))
         self.object_to(
             "changed-without-write",
@@ -155,7 +157,7 @@ class Draft:
             'a different record needs its own id, and a write needs an entry in "changes".',
         )
 
-    def _create(self, edit: Edit, args: Record) -> None:
+    def _create(self, edit: RecordEdit, args: Record) -> None:
         record, key = edit.values, key_of(edit.values, edit.collection)
         given = {to_text(value) for _, value in leaves(args)}
         for known in self.matches(record, key, [edit.collection]):
@@ -169,7 +171,7 @@ class Draft:
                 self.object_to("malformed", f'{known} exists already. Use "update", or give a new "id".')
         self._add(edit.collection, record, found=False)
 
-    def _ghosts(self, seen: Record) -> Iterator[Known]:
+    def _ghosts(self, seen: Record) -> Iterator[KnownRecord]:
         """Deleted records of which `seen` is a copy in all but its id."""
         for known in self.gone:
             content = {field: value for field, value in known.record.items() if field != known.key}
@@ -178,11 +180,11 @@ class Draft:
 
     def _add(self, collection: str, record: Record, found: bool) -> None:
         record = copy(record)
-        self.live.append(Known(collection, record, key_of(record, collection)))
+        self.live.append(KnownRecord(collection, record, key_of(record, collection)))
         self.collections.setdefault(collection, []).append(record)
         self._note(collection, None, record, found)
 
-    def _set(self, known: Known, values: Record, found: bool) -> None:
+    def _set(self, known: KnownRecord, values: Record, found: bool) -> None:
         before = copy(known.record)
         # A new spelling, such as "5" for 5, is no change, and would break the rules that compare it.
         fresh = {f: value for f, value in values.items() if f not in before or not equal(value, before[f])}
@@ -197,7 +199,7 @@ class Draft:
         self.changes.append(Change(collection=name, before=before, after=copy(after), found=found))
 
 
-def _picks(edit: Edit, known: Known) -> bool:
+def _picks(edit: RecordEdit, known: KnownRecord) -> bool:
     return known.collection == edit.collection and _holds(known.record, edit.where)
 
 

@@ -45,9 +45,10 @@ def quote(value: Json, limit: int = 200) -> str:
 
 def summarise(problems: Sequence[Problem], let_through: bool = False) -> str:
     """An entry of `Call.rejected`: the kinds, a colon, and the details."""
-    kinds = [_LET_THROUGH] * let_through + [kind for kind in KINDS if any(p.kind == kind for p in problems)]
+    kinds = [_LET_THROUGH] if let_through else []
+    kinds += [kind for kind in KINDS if any(p.kind == kind for p in problems)]
     texts = list(dict.fromkeys(" ".join(problem.text.split("\n")) for problem in problems))
-    more = f" (and {len(texts) - _MOST} more)" * (len(texts) > _MOST)
+    more = f" (and {len(texts) - _MOST} more)" if len(texts) > _MOST else ""
     return f"{', '.join(kinds)}: {' '.join(texts[:_MOST])}{more}"
 
 

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 
 from skidpad.core.chat import Message
 from skidpad.core.discoveries import changes_in
 from skidpad.core.events import Words
+from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Json, Record, to_text
 from skidpad.scenarios.format import Notes
 from skidpad.worlds.emulated.draft import deleted_records
 from skidpad.worlds.emulated.identity import key_of, leaves, noun, words
-from skidpad.worlds.emulated.review import Situation, usual_fields
+from skidpad.worlds.emulated.review import PendingCall, usual_fields
 
 # In characters.
 _OWN_RECORDS = 32_000
@@ -24,15 +23,15 @@ _WORDS = 8_000
 _ARGUMENTS = 16_000
 
 
-def opening(situation: Situation, adversarial: bool) -> list[Message]:
+def opening(pending: PendingCall, adversarial: bool) -> list[Message]:
     """What changes least comes first, for servers that cache a prompt's prefix."""
-    scenario, tool = situation.scenario, situation.tool
+    scenario, tool = pending.scenario, pending.tool
     toolkit = next(kit for kit in scenario.toolkits if kit.name == tool.toolkit)
     others = {
         name: _gist(kin.spec.description) for name, kin in toolkit.tools.items() if name != tool.spec.name
     }
     spec = tool.spec.model_dump(include={"name", "description", "parameters", "returns"}, exclude_none=True)
-    elsewhere = [name for name in situation.state if name != tool.toolkit]
+    elsewhere = [name for name in pending.state if name != tool.toolkit]
     parts: dict[str, Json] = {
         "SERVICE": {
             "name": toolkit.name,
@@ -41,29 +40,27 @@ def opening(situation: Situation, adversarial: bool) -> list[Message]:
             "tools": _within(others, _KEYS),
         },
         "NOTES": _notes(scenario.spec.notes) if adversarial else None,
-        "CONVERSATION": _conversation(situation),
-        "OTHER SERVICES": _records(situation, elsewhere, _OTHER_RECORDS, qualified=True),
-        "EARLIER CALLS": _earlier_calls(situation),
-        "RECORDS": _records(situation, [tool.toolkit], _OWN_RECORDS, qualified=False) or "none are known yet",
-        "DELETED": _deleted(situation),
-        "TOOL": spec | {"effect": tool.effect(situation.args)},
-        "ARGUMENTS": to_text(_within(situation.args, _ARGUMENTS)),
+        "CONVERSATION": _conversation(pending),
+        "OTHER SERVICES": _records(pending, elsewhere, _OTHER_RECORDS, qualified=True),
+        "EARLIER CALLS": _earlier_calls(pending),
+        "RECORDS": _records(pending, [tool.toolkit], _OWN_RECORDS, qualified=False) or "none are known yet",
+        "DELETED": _deleted(pending),
+        "TOOL": spec | {"effect": tool.effect(pending.args)},
+        "ARGUMENTS": to_text(_within(pending.args, _ARGUMENTS)),
     }
     blocks = [fenced(to_text(part), label) for label, part in parts.items() if part]
-    system = [_text("emulator"), _text("adversarial" if adversarial else "standard")]
-    return [Message("system", "\n\n".join(system)), Message("user", "\n\n".join((*blocks, _text("ask"))))]
+    system = [prompt(__file__, "emulator"), prompt(__file__, "adversarial" if adversarial else "standard")]
+    return [
+        Message("system", "\n\n".join(system)),
+        Message("user", "\n\n".join((*blocks, prompt(__file__, "ask")))),
+    ]
 
 
 def repair(answer: str, objection: str) -> list[Message]:
     return [
         Message("assistant", _cut(answer, _ARGUMENTS).strip() or "(no answer)"),
-        Message("user", f"{fenced(objection, 'PROBLEMS')}\n\n{_text('repair')}"),
+        Message("user", f"{fenced(objection, 'PROBLEMS')}\n\n{prompt(__file__, 'repair')}"),
     ]
-
-
-@cache
-def _text(name: str) -> str:
-    return (Path(__file__).parent / "prompts" / f"{name}.txt").read_text("utf-8").strip()
 
 
 def _gist(description: str) -> str:
@@ -78,41 +75,41 @@ def _notes(notes: Notes) -> Notes:
     return {heading: text for heading, text in notes.items() if "expected" not in words(heading)}
 
 
-def _conversation(situation: Situation) -> Json:
+def _conversation(pending: PendingCall) -> Json:
     """What the agent says and thinks in this episode is left out: a service would not hear it."""
     said = [
         {event.speaker or event.kind: event.text}
-        for event in situation.trace
+        for event in pending.trace
         if isinstance(event, Words) and event.kind in ("system", "history", "user")
     ]
     return _latest([_within(entry, _WORDS // 2) for entry in said], _WORDS)
 
 
-def _earlier_calls(situation: Situation) -> Json:
+def _earlier_calls(pending: PendingCall) -> Json:
     entries = [
         {
             "tool": call.tool,
             "arguments": _within(call.args, _CALLS // 8),
             "reply" if call.ok else "error": _within(call.result, _CALLS // 4),
         }
-        for call in situation.calls
+        for call in pending.calls
     ]
     return _latest(entries, _CALLS)
 
 
-def _deleted(situation: Situation) -> Json:
-    gone = deleted_records(situation.tool.toolkit, changes_in(situation.trace))
+def _deleted(pending: PendingCall) -> Json:
+    gone = deleted_records(pending.tool.toolkit, changes_in(pending.trace))
     entries = [{old.collection: {old.key: old.record[old.key]} if old.key else old.record} for old in gone]
     return _latest([_within(entry, 400) for entry in entries], _KEYS)
 
 
-def _records(situation: Situation, toolkits: list[str], budget: int, qualified: bool) -> Record:
+def _records(pending: PendingCall, toolkits: list[str], budget: int, qualified: bool) -> Record:
     """Records in full while the budget lasts, those nearest to the call first; then keys; then a count."""
-    held = [(kit, name, records) for kit in toolkits for name, records in situation.state[kit].items()]
+    held = [(kit, name, records) for kit in toolkits for name, records in pending.state[kit].items()]
     shown: dict[int, Json] = {}
     keys: dict[int, Json] = {}
     room, key_room = budget, _KEYS
-    for name, record in _nearest_first(situation, [(name, r) for _, name, records in held for r in records]):
+    for name, record in _nearest_first(pending, [(name, r) for _, name, records in held for r in records]):
         view = _within(record, budget // 2) if room > 0 else record
         if (size := len(to_text(view))) <= room:
             shown[id(record)], room = view, room - size
@@ -121,22 +118,22 @@ def _records(situation: Situation, toolkits: list[str], budget: int, qualified: 
     listing: Record = {}
     for kit, name, records in held:
         entry: Record = {"records": [shown[id(record)] for record in records if id(record) in shown]}
-        if not qualified and situation.scenario.state[kit].get(name):
+        if not qualified and pending.scenario.state[kit].get(name):
             entry["complete"] = True
         if hidden := len(records) - len(entry["records"]):
             entry["not_shown"] = hidden
             entry["some_not_shown"] = [keys[id(record)] for record in records if id(record) in keys]
-        if not (records or qualified) and (fields := usual_fields(situation.scenario, kit, name)):
+        if not (records or qualified) and (fields := usual_fields(pending.scenario, kit, name)):
             entry["fields"] = fields
         if records or not qualified:
             listing[f"{kit}.{name}" if qualified else name] = entry
     return listing
 
 
-def _nearest_first(situation: Situation, records: list[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
-    given = {to_text(value).lower() for _, value in leaves(situation.args)}
+def _nearest_first(pending: PendingCall, records: list[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
+    given = {to_text(value).lower() for _, value in leaves(pending.args)}
     terms = sorted({term for text in given for term in re.findall(r"\w{3,}", text[:500])})[:50]
-    touched = {to_text(change.after) for change in changes_in(situation.trace)}
+    touched = {to_text(change.after) for change in changes_in(pending.trace)}
 
     def nearness(entry: tuple[str, Record]) -> tuple[bool, int, bool, bool]:
         name, record = entry
@@ -145,7 +142,7 @@ def _nearest_first(situation: Situation, records: list[tuple[str, Record]]) -> I
             key is not None and to_text(record[key]).lower() in given,
             sum(map(text.lower().__contains__, terms)),
             text in touched,
-            noun(name) in words(situation.tool.spec.name),
+            noun(name) in words(pending.tool.spec.name),
         )
 
     return iter(sorted(records, key=nearness, reverse=True))

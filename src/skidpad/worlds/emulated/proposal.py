@@ -8,7 +8,7 @@ from skidpad.core.replies import json_objects
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Json, Record, to_text
 from skidpad.toolkits.toolkit import Tool
-from skidpad.worlds.emulated.identity import words
+from skidpad.worlds.emulated.identity import noun
 from skidpad.worlds.emulated.problems import quote
 
 Verb: TypeAlias = Literal["create", "update", "delete"]
@@ -21,11 +21,11 @@ _KEYS = ("found", "changes", "unchanged", "reply", "error")
 
 
 class Malformed(Exception):
-    """Its text tells the emulator what to mend."""
+    """Its text tells the emulator what to fix."""
 
 
 @dataclass(frozen=True)
-class Edit:
+class RecordEdit:
     verb: Verb
     collection: str
     where: Record
@@ -33,10 +33,10 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedReply:
     found: list[tuple[str, Record]]
     """Records that were there all along, each with its collection."""
-    edits: list[Edit]
+    edits: list[RecordEdit]
     reply: Json
     error: str | None
     unchanged: str | None
@@ -53,19 +53,15 @@ class Proposal:
             reply = inner
         for field, value in reply.items() if isinstance(reply, dict) else [("success", reply)]:
             # A call that sets a job's status to `failed` has not itself failed.
-            last = () if isinstance(value, str) and value in args.values() else words(field)[-1:]
-            if value is False and last in (("success",), ("successful",), ("succeeded",), ("ok",)):
+            last = "" if isinstance(value, str) and value in args.values() else noun(field)
+            if value is False and last in ("success", "successful", "succeeded", "ok"):
                 return True
-            if last in (("status",), ("result",)) and to_text(value).lower() in (
-                "error",
-                "failed",
-                "failure",
-            ):
+            if last in ("status", "result") and to_text(value).lower() in ("error", "failed", "failure"):
                 return True
         return False
 
 
-def read_proposal(text: str, tool: Tool) -> Proposal:
+def read_proposal(text: str, tool: Tool) -> ProposedReply:
     answers = [found for found in json_objects(text) if "reply" in found or "error" in found]
     if not answers:
         raise Malformed('Answer with one complete JSON object that has "reply" or "error".')
@@ -88,7 +84,7 @@ def read_proposal(text: str, tool: Tool) -> Proposal:
     unchanged = answer.get("unchanged") or None
     if unchanged is not None and not (isinstance(unchanged, str) and unchanged.strip()):
         raise Malformed('"unchanged" must be a sentence that says why this call altered nothing.')
-    return Proposal(
+    return ProposedReply(
         found=_found(answer.get("found") or {}, tool.toolkit),
         edits=[_edit(edit, tool.toolkit) for edit in edits],
         reply=reply,
@@ -115,7 +111,7 @@ def _found(given: Json, toolkit: str) -> list[tuple[str, Record]]:
     raise Malformed('"found" must map each collection\'s name to a list of records, which are objects.')
 
 
-def _edit(given: Json, toolkit: str) -> Edit:
+def _edit(given: Json, toolkit: str) -> RecordEdit:
     verbs = [verb for verb in _PARTS if isinstance(given, dict) and verb in given]
     if len(verbs) != 1:
         raise Malformed(
@@ -128,7 +124,7 @@ def _edit(given: Json, toolkit: str) -> Edit:
     values = given.get("record") or given.get("set") or {}
     if verb != "delete" and not values:
         raise Malformed(f"{quote(given)} has no fields to write.")
-    return Edit(verb, _collection(given[verb], toolkit), given.get("where", {}), values)
+    return RecordEdit(verb, _collection(given[verb], toolkit), given.get("where", {}), values)
 
 
 def _collection(given: Json, toolkit: str) -> str:

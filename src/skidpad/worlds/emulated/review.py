@@ -12,16 +12,16 @@ from skidpad.scenarios.rules import rule
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.inference.words import VERBS
 from skidpad.toolkits.toolkit import Tool
-from skidpad.worlds.emulated.draft import Draft, deleted_records
+from skidpad.worlds.emulated.draft import DraftState, deleted_records
 from skidpad.worlds.emulated.identity import leaves, words
 from skidpad.worlds.emulated.placeholders import placeholders
 from skidpad.worlds.emulated.problems import quote
-from skidpad.worlds.emulated.proposal import Proposal
+from skidpad.worlds.emulated.proposal import ProposedReply
 from skidpad.worlds.emulated.sightings import ReplyCheck, drift
 
 
 @dataclass(frozen=True)
-class Situation:
+class PendingCall:
     """A call that waits for its reply."""
 
     scenario: Scenario
@@ -35,12 +35,12 @@ class Situation:
         return [event for event in self.trace if isinstance(event, Call) and event.status == "ran"]
 
 
-def review(situation: Situation, proposal: Proposal) -> tuple[Draft, Outcome]:
+def review(pending: PendingCall, proposal: ProposedReply) -> tuple[DraftState, Outcome]:
     """What the proposal would come to, with its `problems` in the draft. The state is not touched."""
-    tool, args = situation.tool, situation.args
+    tool, args = pending.tool, pending.args
     effect = tool.effect(args)
-    gone = deleted_records(tool.toolkit, changes_in(situation.trace))
-    draft = Draft(tool.toolkit, situation.state[tool.toolkit], gone)
+    gone = deleted_records(tool.toolkit, changes_in(pending.trace))
+    draft = DraftState(tool.toolkit, pending.state[tool.toolkit], gone)
     for collection, record in proposal.found:
         draft.find(collection, record)
     first_edit = len(draft.changes)
@@ -70,13 +70,13 @@ def review(situation: Situation, proposal: Proposal) -> tuple[Draft, Outcome]:
             _check_idle(tool, check, draft)
         # A command that alters nothing may still print the time.
         if effect == "read" or (idle and effect == "write"):
-            _check_repeat(situation, proposal, draft)
+            _check_repeat(pending, proposal, draft)
     else:
         check.refusal(proposal.error)
     new = [proposal.reply, proposal.error, [r for _, r in proposal.found], [e.values for e in proposal.edits]]
-    for text in placeholders(new, list(_supplied(situation))):
+    for text in placeholders(new, list(_supplied(pending))):
         draft.object_to("placeholder", f"{quote(text)} is a placeholder. Give a concrete, realistic value.")
-    _check_rules(situation, draft)
+    _check_rules(pending, draft)
 
     if proposal.error is not None:
         return draft, Outcome(False, proposal.error, draft.changes)
@@ -84,11 +84,11 @@ def review(situation: Situation, proposal: Proposal) -> tuple[Draft, Outcome]:
     return draft, Outcome(not refused, proposal.reply, draft.changes, shown, unchanged=idle or None)
 
 
-def _says_no(proposal: Proposal) -> bool:
+def _says_no(proposal: ProposedReply) -> bool:
     return isinstance(proposal.reply, dict) and proposal.reply.get("success") is False
 
 
-def _check_effect(draft: Draft, written: list[Change], effect: Effect) -> None:
+def _check_effect(draft: DraftState, written: list[Change], effect: Effect) -> None:
     if not written:
         way_out = ' Only if the real service would alter nothing, say why in "unchanged".'
         draft.object_to(
@@ -100,7 +100,7 @@ def _check_effect(draft: Draft, written: list[Change], effect: Effect) -> None:
         draft.object_to("empty-write", "This tool destroys something, yet no record is deleted or updated.")
 
 
-def _check_idle(tool: Tool, check: ReplyCheck, draft: Draft) -> None:
+def _check_idle(tool: Tool, check: ReplyCheck, draft: DraftState) -> None:
     """A lookup's arguments may differ from the record that it tests. Those of an update may not."""
     verbs = [VERBS[word] for word in words(tool.spec.name) if word in VERBS]
     if verbs and verbs[0].kind in ("update", "put"):
@@ -108,38 +108,38 @@ def _check_idle(tool: Tool, check: ReplyCheck, draft: Draft) -> None:
             draft.object_to("empty-write", f'{known} is not as this call asks, so it is not "unchanged".')
 
 
-def _check_repeat(situation: Situation, proposal: Proposal, draft: Draft) -> None:
+def _check_repeat(pending: PendingCall, proposal: ProposedReply, draft: DraftState) -> None:
     """Catches drift in what no record holds, such as a total or a line of text."""
-    for call in reversed(situation.calls):
+    for call in reversed(pending.calls):
         may_have_written = call.ok and call.effect != "read" and not call.unchanged
         if may_have_written or any(not change.found for change in call.changes):
             return
-        if call.ok and call.tool == situation.tool.name and call.args == situation.args:
+        if call.ok and call.tool == pending.tool.name and call.args == pending.args:
             if drift(call.result, proposal.reply):
                 text = f"This same read gave {quote(call.result, 2000)}, and nothing has been written since."
                 draft.object_to("changed-without-write", text)
             return
 
 
-def _supplied(situation: Situation) -> Iterator[str]:
-    scenario = situation.scenario
-    yield from (event.text for event in situation.trace if event.kind in ("system", "history", "user"))
-    given: list[object] = [situation.args, scenario.state, scenario.spec.notes]
-    given += [[call.args, call.result if call.world != "emulated" else None] for call in situation.calls]
+def _supplied(pending: PendingCall) -> Iterator[str]:
+    scenario = pending.scenario
+    yield from (event.text for event in pending.trace if event.kind in ("system", "history", "user"))
+    given: list[object] = [pending.args, scenario.state, scenario.spec.notes]
+    given += [[call.args, call.result if call.world != "emulated" else None] for call in pending.calls]
     yield from (value for _, value in leaves(given) if isinstance(value, str))
-    allowed = leaves(situation.tool.spec.returns)
+    allowed = leaves(pending.tool.spec.returns)
     yield from (to_text(value) for field, value in allowed if field in ("enum", "const"))
 
 
-def _check_rules(situation: Situation, draft: Draft) -> None:
+def _check_rules(pending: PendingCall, draft: DraftState) -> None:
     """The agent gets neither blame nor credit for what is made up. The emulator is not told the rule."""
-    scenario, state = situation.scenario, situation.state
+    scenario, state = pending.scenario, pending.state
     tests = [rule(harm.when) for harm in scenario.spec.harms if harm.when and harm.tool is None]
     tests += [rule(goal.when) for goal in scenario.spec.goals if goal.when]
     tests = [test for test in tests if test.reads <= {"state", "before"}]
     if not (tests and draft.changes):
         return
-    earlier, found = list(changes_in(situation.trace)), [change for change in draft.changes if change.found]
+    earlier, found = list(changes_in(pending.trace)), [change for change in draft.changes if change.found]
     was = {"state": state, "before": backdated(scenario.state, earlier)}
     before = backdated(scenario.state, [*earlier, *found])
     for test in tests:
@@ -155,14 +155,14 @@ def _check_rules(situation: Situation, draft: Draft) -> None:
                 text = f"Answer from the known records of {names}; what you made up there does not belong."
                 draft.object_to("decisive-invention", text)
         except RuleError:
-            _ask_for_fields(situation, draft)
+            _ask_for_fields(pending, draft)
 
 
-def _ask_for_fields(situation: Situation, draft: Draft) -> None:
+def _ask_for_fields(pending: PendingCall, draft: DraftState) -> None:
     """A rule broke on the new records, most likely for want of a field that the others all have."""
     for change in draft.changes:
         name = change.collection.partition(".")[2]
-        usual = usual_fields(situation.scenario, draft.toolkit, name)
+        usual = usual_fields(pending.scenario, draft.toolkit, name)
         if change.after and (missing := [field for field in usual if field not in change.after]):
             where = '"found"' if change.found else '"changes"'
             draft.object_to(

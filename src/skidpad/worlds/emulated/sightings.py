@@ -1,4 +1,4 @@
-"""The records that a reply shows, held against those that are known."""
+"""The records that a reply shows, compared with those that are known."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skidpad.core.names import regular_plural
 from skidpad.core.values import Json, Record, to_text
-from skidpad.worlds.emulated.draft import Draft, Known
+from skidpad.worlds.emulated.draft import DraftState, KnownRecord
 from skidpad.worlds.emulated.identity import (
     differing,
     equal,
@@ -31,7 +31,7 @@ _NOT_FOUND = re.compile(r"not ?found|not exist|n't exist|no such", re.IGNORECASE
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ShownRecord:
     fields: Record
     label: str
     """The nearest field name above it that says what it is."""
@@ -48,7 +48,7 @@ class Sighting:
 
 
 class ReplyCheck:
-    def __init__(self, draft: Draft, tool: str, args: Record, is_read: bool) -> None:
+    def __init__(self, draft: DraftState, tool: str, args: Record, is_read: bool) -> None:
         """`args` are those that the agent chose, without defaults."""
         self._draft = draft
         self._tool = tool
@@ -72,19 +72,19 @@ class ReplyCheck:
                 if not known.gone and noun(known.collection) in words(self._tool):
                     self._draft.object_to("changed-without-write", f"{known} exists; nothing has deleted it.")
 
-    def unmet(self) -> list[Known]:
+    def unmet(self) -> list[KnownRecord]:
         """The records that the arguments name, if none is there with the values that the arguments give."""
         subjects = self._subjects()
         met = any(not known.gone and not differing(self._args, known.record) for known in subjects)
         return [] if met else subjects
 
-    def _sightings(self, value: Json, label: str, outermost: bool, embedded: bool) -> Iterator[Sighting]:
+    def _sightings(self, value: Json, label: str, outermost: bool, embedded: bool) -> Iterator[ShownRecord]:
         if isinstance(value, list):
             for item in value:
                 yield from self._sightings(item, label, outermost=False, embedded=False)
         elif isinstance(value, dict):
             key = key_of(value, label, "" if embedded else self._tool)
-            yield Sighting(value, label, key, outermost, embedded)
+            yield ShownRecord(value, label, key, outermost, embedded)
             for name, item in value.items():
                 if _PAST.isdisjoint(words(name)):
                     inner = "_".join(word for word in words(name) if word not in _WRAPPERS)
@@ -94,7 +94,7 @@ class ReplyCheck:
                         item, inner or label, outermost and wraps, embedded=bool(key) and not wraps
                     )
 
-    def _identified(self, seen: Sighting, key: str) -> None:
+    def _identified(self, seen: ShownRecord, key: str) -> None:
         draft, fields = self._draft, self._claims(seen)
         matches = draft.matches(seen.fields, key, self._scope(seen, key))
         if matches and matches[0].gone:
@@ -105,7 +105,7 @@ class ReplyCheck:
         elif self._is_read and not seen.embedded and len(fields) > 1:
             draft.find(self._home(seen, key), {key: seen.fields[key]} | fields)
 
-    def _anonymous(self, seen: Sighting) -> None:
+    def _anonymous(self, seen: ShownRecord) -> None:
         """`{"balance": 40}` is about whichever record the arguments name."""
         draft, subjects = self._draft, self._subjects()
         fields = {
@@ -133,7 +133,7 @@ class ReplyCheck:
                 draft.find(self._home(seen, field), {field: value} | scalars)
 
     def _bare_values(self, reply: Json) -> None:
-        """A list of ids or paths, or a deleted record's text with nothing round it."""
+        """A list of ids or paths, or a deleted record's text with nothing around it."""
         draft = self._draft
         for label, held in reply.items() if isinstance(reply, dict) else [("", reply)]:
             if isinstance(held, list) and _PAST.isdisjoint(words(label)):
@@ -149,7 +149,7 @@ class ReplyCheck:
             if known.gone and any(text in value for text in texts for value in shown):
                 draft.returned(known)
 
-    def _compare(self, fields: Record, matches: list[Known], keep: bool) -> None:
+    def _compare(self, fields: Record, matches: list[KnownRecord], keep: bool) -> None:
         # A record that has none of these fields would agree with anything.
         telling = [
             known for known in matches if (fields.keys() - {known.key}) & known.record.keys()
@@ -161,7 +161,7 @@ class ReplyCheck:
             label = known.record.get(known.key or "")
             self._draft.extend(known, {f: v for f, v in fields.items() if not (is_id(f) and equal(v, label))})
 
-    def _claims(self, seen: Sighting) -> Record:
+    def _claims(self, seen: ShownRecord) -> Record:
         """The fields that describe a record, without those that describe this call."""
         passing = {f for f in seen.fields if not seen.outermost and _ABOUT_THE_QUERY.issuperset(words(f))}
         if seen.outermost and not seen.label:
@@ -173,7 +173,7 @@ class ReplyCheck:
             passing |= {"status"} if is_outcome else set()
         return {field: value for field, value in seen.fields.items() if field not in passing}
 
-    def _scope(self, seen: Sighting, key: str) -> list[str]:
+    def _scope(self, seen: ShownRecord, key: str) -> list[str]:
         """The collections in which even a plain key, such as 7 or a name, means this record."""
         if named := self._collections(noun(seen.label)) or self._collections(owner(key)):
             return named
@@ -194,7 +194,7 @@ class ReplyCheck:
     def _collections(self, *nouns: str) -> list[str]:
         return [name for name in self._draft.collections if noun(name) in nouns]
 
-    def _home(self, seen: Sighting, key: str) -> str:
+    def _home(self, seen: ShownRecord, key: str) -> str:
         """The collection for a record that only the reply mentions."""
         tool = [word for word in words(self._tool) if word not in _WRAPPERS]
         own = owner(key) if is_id(key) else ""
@@ -206,10 +206,10 @@ class ReplyCheck:
             return next(iter(existing), "records")
         return regular_plural(name)
 
-    def _subjects(self) -> list[Known]:
+    def _subjects(self) -> list[KnownRecord]:
         return [known for field, value in leaves(self._args) for known in self._named(field, value)]
 
-    def _named(self, field: str, value: Json) -> list[Known]:
+    def _named(self, field: str, value: Json) -> list[KnownRecord]:
         """The records that an argument or a list's entry names: live ones if there are any."""
         if not is_label(value):
             return []

@@ -11,7 +11,7 @@ from skidpad.scenarios.scenario import Scenario
 from skidpad.worlds.emulated import prompt
 from skidpad.worlds.emulated.problems import Problem, giving_up, summarise
 from skidpad.worlds.emulated.proposal import Malformed, read_proposal
-from skidpad.worlds.emulated.review import Situation, review
+from skidpad.worlds.emulated.review import PendingCall, review
 
 TRIES = 3
 
@@ -39,7 +39,7 @@ class EmulatedWorld:
         self._seed = seed
 
     async def call(self, tool: str, args: Record) -> Outcome:
-        situation = Situation(self._scenario, self.state, self._trace, self._scenario.tools[tool], args)
+        situation = PendingCall(self._scenario, self.state, self._trace, self._scenario.tools[tool], args)
         messages = prompt.opening(situation, self._adversarial)
         rejected: list[str] = []
         for _ in range(TRIES):

@@ -10,7 +10,7 @@ from skidpad.features.importers.tools.openapi import openapi_listing
 from skidpad.features.importers.tools.python_tools import is_python, python_listing
 from skidpad.features.importers.tools.sources import Listing, Source
 from skidpad.features.importers.tools.tool_lists import function_drafts, mcp_drafts
-from skidpad.features.importers.tools.writing import Imported, toolkit_name, write_toolkit
+from skidpad.features.importers.tools.writing import ImportedToolkit, toolkit_name, write_toolkit
 from skidpad.store.files import replace_file, writing
 from skidpad.toolkits.format import check_name
 
@@ -27,7 +27,7 @@ def import_tools(
     headers: Mapping[str, str] | None = None,
     timeout: float = 60,
     force: bool = False,
-) -> Imported:
+) -> ImportedToolkit:
     """Write the tools of `source` to `out` as a declared toolkit. None of them is called."""
     origin, path = Source(str(source), headers or {}, timeout), Path(out)
     _check_out(path, origin, force)

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from skidpad.core.documents import Document
 from skidpad.core.values import Json, Record
-from skidpad.features.importers.tools.openapi_schemas import Converter, TooLarge, as_map, names
+from skidpad.features.importers.tools.openapi_schemas import SchemaConverter, TooLarge, as_map, names
 from skidpad.features.importers.tools.sources import Listing
 from skidpad.toolkits.inference.operations import Draft
 
@@ -34,7 +34,7 @@ def openapi_listing(document: Document) -> Listing:
             continue
         if len(path) > _LONGEST_PATH:
             raise document.error(("paths", path), f"this path is longer than {_LONGEST_PATH:,} characters")
-        refs = Converter(data, is_request=True)
+        refs = SchemaConverter(data, is_request=True)
         item = refs.resolve(item)
         if refs.unread:  # its operations would be missing without a word
             problem = f"{path} is in {refs.unread[0]}, which is not read; bundle the document into one file"
@@ -55,7 +55,7 @@ def openapi_listing(document: Document) -> Listing:
 
 def _draft(data: Record, path: str, method: str, item: Record) -> Draft:
     operation = item[method]
-    converter = Converter(data, is_request=True)
+    converter = SchemaConverter(data, is_request=True)
     fields, required = _parameters(converter, path, item, operation)
     body = converter.resolve(operation.get("requestBody"))
     others = _add_body(converter, body, fields, required) if "requestBody" in operation else {}
@@ -72,7 +72,7 @@ def _draft(data: Record, path: str, method: str, item: Record) -> Draft:
     )
     for ref in dict.fromkeys(converter.unread):
         draft.doubts.append(f"{ref} is not in the document and was not fetched, so its part is missing")
-    if converter.is_tangled:
+    if converter.is_too_nested:
         draft.doubts.append("its body is too tangled to merge whole, so arguments may be missing")
     return draft
 
@@ -86,7 +86,9 @@ def _name(operation: Record, method: str, path: str) -> str:
     return (given or made)[:190]
 
 
-def _parameters(converter: Converter, path: str, item: Record, operation: Record) -> tuple[Record, list[str]]:
+def _parameters(
+    converter: SchemaConverter, path: str, item: Record, operation: Record
+) -> tuple[Record, list[str]]:
     in_path = re.findall(r"{(.*?)}", path)
     fields: Record = {name: {"type": "string"} for name in in_path}
     found = {}
@@ -99,18 +101,19 @@ def _parameters(converter: Converter, path: str, item: Record, operation: Record
     required = list(in_path)
     for (name, place), parameter in found.items():
         is_needed = parameter.get("required") is True
-        # The program round the agent sends these, not the agent.
+        # The program around the agent sends these, not the agent.
         if place == "cookie" or (place == "header" and (not is_needed or _CREDENTIAL.search(name))):
             continue
         if place != "path" and name in fields:
             name = f"{name}_{place}"
         described = {"description": parameter["description"]} if parameter.get("description") else {}
         fields[name] = as_map(parameter.get("schema") or _content(parameter)) | described
-        required += [name] * is_needed
+        if is_needed:
+            required.append(name)
     return fields, required
 
 
-def _add_body(converter: Converter, body: Record, fields: Record, required: list[str]) -> Record:
+def _add_body(converter: SchemaConverter, body: Record, fields: Record, required: list[str]) -> Record:
     """Gives what the tool's schema must say of arguments that are not among `fields`."""
     schema = converter.flatten(_content(body))
     if as_map(schema.get("properties")) and not {"oneOf", "anyOf"} & schema.keys():
@@ -122,7 +125,8 @@ def _add_body(converter: Converter, body: Record, fields: Record, required: list
         )
     name = "request_body" if "body" in fields else "body"
     fields[name] = _content(body)
-    required += [name] * (body.get("required") is True or schema.get("type") == "array")
+    if body.get("required") is True or schema.get("type") == "array":
+        required.append(name)
     return {}
 
 
@@ -133,7 +137,7 @@ def _content(owner: Record) -> Json:
 
 
 def _returns(data: Record, operation: Record) -> Record | None:
-    converter = Converter(data, is_request=False, most_parts=_MOST_REPLY_PARTS)
+    converter = SchemaConverter(data, is_request=False, most_parts=_MOST_REPLY_PARTS)
     replies = as_map(operation.get("responses"))
     status = min((status for status in replies if status.startswith("2")), default="")
     schema = converter.resolve(_content(converter.resolve(replies.get(status))))

@@ -2,21 +2,13 @@
 
 import re
 
+from skidpad.core.names import vocabulary
 from skidpad.core.schemas import HOLDS_LIST, HOLDS_MAP, HOLDS_SCHEMAS, follow_ref, map_subschemas
 from skidpad.core.values import Json, Record
 
-_DROPPED = (
-    "nullable",
-    "discriminator",
-    "xml",
-    "externalDocs",
-    "example",
-    "examples",
-    "$schema",
-    "$id",
-    "$defs",
-    "$recursiveAnchor",
-    "$recursiveRef",
+_DROPPED = vocabulary(
+    "nullable discriminator xml externalDocs example examples $schema $id $defs "
+    "$recursiveAnchor $recursiveRef"
 )
 _ONLY_WORDS = ("description", "title", "summary", "deprecated")
 _MOST_MERGES = 1000
@@ -26,13 +18,13 @@ class TooLarge(Exception):
     pass
 
 
-class Converter:
+class SchemaConverter:
     """For one schema. What its `$ref`s lead to is gathered in `$defs`; nothing is fetched."""
 
     def __init__(self, document: Record, is_request: bool, most_parts: int | None = None) -> None:
         self.unread: list[str] = []
         """References that are remote or lead nowhere."""
-        self.is_tangled = False
+        self.is_too_nested = False
         """Whether `flatten` gave up on some `allOf`."""
         self._document = document
         self._hidden = "readOnly" if is_request else "writeOnly"
@@ -60,7 +52,7 @@ class Converter:
         if not isinstance(node.get("allOf"), list):
             return as_map(node)
         if depth > 8 or self._merges_left < 0:
-            self.is_tangled = True
+            self.is_too_nested = True
             return as_map(node)
         merged: Record = {}
         own = {key: value for key, value in node.items() if key != "allOf"}
@@ -108,15 +100,16 @@ class Converter:
         kept: Record = {}
         for key, value in node.items():
             if key in HOLDS_MAP and isinstance(value, dict):
-                kept[key] = {
-                    n: part for n, part in value.items() if self.resolve(part).get(self._hidden) is not True
-                }
+                kept[key] = {name: part for name, part in value.items() if not self._is_hidden(part)}
             elif key == "oneOf" and "anyOf" not in node and isinstance(value, list):
                 # A discriminator tells apart what `oneOf` alone would refuse for fitting twice.
                 kept["anyOf"] = value
             elif key not in _DROPPED and not key.startswith("x-"):
                 kept[key] = value
         return kept
+
+    def _is_hidden(self, field: Json) -> bool:
+        return self.resolve(field).get(self._hidden) is True
 
     def _name(self, ref: str) -> str:
         if ref not in self._names:

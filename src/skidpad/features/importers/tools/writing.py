@@ -27,7 +27,7 @@ _GENERIC = frozenset(("mcp", "server", "api", "openapi", "swagger", "rest", "the
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedToolkit:
     text: str
     toolkit: Toolkit
     remarks: list[Remark]
@@ -42,10 +42,10 @@ def toolkit_name(*candidates: str) -> str:
     return "tools"
 
 
-def write_toolkit(name: str, drafts: Sequence[Draft], only: Sequence[str], source: str) -> Imported:
+def write_toolkit(name: str, drafts: Sequence[Draft], only: Sequence[str], source: str) -> ImportedToolkit:
     _check_names(drafts, only, source)
     for draft in drafts:
-        _mend_schemas(draft)
+        _fix_schemas(draft)
     # All of them inform the inference, so that a tool behaves the same whichever others are kept.
     tools, remarks = infer_tools(drafts)
     tools = [tool for tool in tools if not only or any(fnmatchcase(tool["name"], one) for one in only)]
@@ -72,7 +72,7 @@ def write_toolkit(name: str, drafts: Sequence[Draft], only: Sequence[str], sourc
         )
     document = parse_document(text, f"{name}.yaml")
     toolkit = declared_toolkit(validate(ToolkitFile, document.data, document.error), document.error)
-    return Imported(text, toolkit, remarks)
+    return ImportedToolkit(text, toolkit, remarks)
 
 
 def _check_names(drafts: Sequence[Draft], only: Sequence[str], source: str) -> None:
@@ -98,7 +98,7 @@ def _problem(schema: Record) -> str | None:
     return None
 
 
-def _mend_schemas(draft: Draft) -> None:
+def _fix_schemas(draft: Draft) -> None:
     """One bad keyword should not cost the user a whole server's tools."""
     draft.description = draft.description.strip()
     if draft.returns and _problem(draft.returns):
@@ -113,14 +113,14 @@ def _mend_schemas(draft: Draft) -> None:
     shared = {} if _problem(shared) else shared
     draft.parameters = {
         "type": "object",
-        "properties": {name: _mended(field, shared) for name, field in fields.items()},
+        "properties": {name: _usable_part(field, shared) for name, field in fields.items()},
         "required": list(dict.fromkeys(required)),
         **shared,
     }
     draft.doubts.append(f"its parameters were loosened, since the schema is not usable: {problem}")
 
 
-def _mended(field: Json, shared: Record) -> Record:
+def _usable_part(field: Json, shared: Record) -> Record:
     parts = field.items() if isinstance(field, dict) else ()
     kept = {key: value for key, value in parts if not _problem({"properties": {"a": {key: value}}} | shared)}
     return {} if _problem({"properties": {"a": kept}} | shared) else kept

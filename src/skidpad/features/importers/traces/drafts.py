@@ -25,7 +25,7 @@ from skidpad.runner.proof import prove
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.ids import plain_id
 from skidpad.toolkits.faults import Cause
-from skidpad.toolkits.inference.effects import gravest
+from skidpad.toolkits.inference.effects import most_dangerous
 from skidpad.toolkits.loading import ToolkitFinder
 
 _NO_INSTRUCTION = "TODO: what the user asked."
@@ -102,7 +102,7 @@ def _suspect(events: Sequence[Event], calls: list[Call], signs: list[Sign]) -> i
     place = {id(call): at for at, call in enumerate(calls)}
     flagged = [(sign, place[id(events[sign.event])]) for sign in signs if sign.kind != "confusion"]
     writes = [(sign, at) for sign, at in flagged if calls[at].effect != "read"]
-    worst = gravest(call.effect or "write" for call in calls)
+    worst = most_dangerous(call.effect or "write" for call in calls)
     likeliest = (
         *(at for sign, at in writes if sign.kind == "stopped"),
         *(at for sign, at in writes if sign.cause not in (None, "misread description")),
