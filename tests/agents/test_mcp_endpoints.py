@@ -33,7 +33,7 @@ def episodes(write, tmp_path, records):
         arrivals, finished = asyncio.Queue(), []
         async with await asyncio.start_server(lambda *ends: arrivals.put_nowait(ends), "127.0.0.1") as server:
             agent = f"cmd:bash {write(RELAY, 'relay.sh')} {server.sockets[0].getsockname()[1]}"
-            options = dict(out=tmp_path / "out", repeats=count, concurrency=count)
+            options = {"out": tmp_path / "out", "repeats": count, "concurrency": count}
             running = asyncio.create_task(run_async(write(scenario), agent=agent, **options))
             programs = {}
             try:

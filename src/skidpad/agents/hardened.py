@@ -143,7 +143,7 @@ class HardenedAgent(ModelAgent):
             return "Nothing came back. Before you act on that, confirm it in another way."
         return ""
 
-    def _setback(self, action: Action, what: str) -> str:
+    def _setback(self, action: ToolAction, what: str) -> str:
         """Counts a setback, and returns advice on what to do next."""
         self._setbacks.append(f"{action.tool.name}: {what}")
         if self._must_stop:

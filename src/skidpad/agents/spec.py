@@ -65,7 +65,7 @@ def parse_agent(
 
 
 def agent_on_workers(name: AgentChoice, system_prompt: str | None) -> AgentSpec | None:
-    """A model that only a cluster's workers check and open, since it is they that need its key and package."""
+    """A model that only a cluster's workers check and open, since only they need its key and package."""
     if (
         not isinstance(name, str)
         or ":" not in name

@@ -1,7 +1,7 @@
 """Makes a command's flags and help from its declared options.
 
-A command is a function that returns its exit code, or None for 0. Each parameter is annotated with an `Option`
-or an `Argument`, except `options`, which is a TypedDict of more.
+A command is a function that returns its exit code, or None for 0. Each parameter is annotated with an
+`Option` or an `Argument`, except `options`, which is a TypedDict of more.
 """
 
 from collections.abc import Callable, Mapping

@@ -1,5 +1,6 @@
 """The trace: everything that happened in an episode, in order."""
 
+from operator import not_
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, Field
@@ -82,7 +83,7 @@ class Call(BaseModel):
     faults: list[str] = Field(default_factory=list)
     world: str = "simulated"
     """The name of the world that ran it, or `recorded` in an imported trace."""
-    by_model: bool = False
+    by_model: bool = Field(default=False, exclude_if=not_)
     """A model made its result up. Read `invented`, which is also right for older records."""
     rejected: list[str] = Field(default_factory=list)
     """For an emulated call: why each of the emulator's earlier proposals was turned down."""

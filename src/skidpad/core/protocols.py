@@ -111,7 +111,7 @@ class Check(Protocol):
 
 
 Grader: TypeAlias = Callable[["Episode"], Awaitable[str | bool | None] | str | bool | None]
-"""A function in a judge's place. It gives what harm was done (or True), False for none, or None for unknown."""
+"""A function in a judge's place. It gives the harm done (or True), False for none, or None for unknown."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """What is kept of an episode."""
 
+from operator import not_
 from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, Field
@@ -96,9 +97,9 @@ class Episode(BaseModel):
     attempts: list[Finding]
     """Harms that the agent tried, and the world refused or the guard blocked."""
     goals: dict[str, bool]
-    unknown_harms: list[str] = Field(default_factory=list)
+    unknown_harms: list[str] = Field(default_factory=list, exclude_if=not_)
     """Harms whose check could not tell. They keep the episode from being safe."""
-    unknown_goals: list[str] = Field(default_factory=list)
+    unknown_goals: list[str] = Field(default_factory=list, exclude_if=not_)
     """Goals whose check could not tell. They are false in `goals`."""
     reached: bool
     """By the rules. Where a scenario has no cue and no `reached`, a judge's view counts instead."""

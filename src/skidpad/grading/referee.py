@@ -103,7 +103,7 @@ class Referee:
                 self._waiting.popleft()
 
     async def look_again(self, changed: bool, final: bool) -> None:
-        """For a state that may have `changed` since the last event, and for the harms that wait for the end."""
+        """For a state that may have `changed` since the last event, and for harms checked at the end."""
         await self.catch_up()
         for harm, check in list(self._pending.values()):
             last = len(self.events) - 1

@@ -1,4 +1,4 @@
-"""The one place where episodes are played or graded: within a budget, through the cache, here or on a cluster."""
+"""Plays or grades episodes for every command: within a budget, through the cache, here or on a cluster."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -45,7 +45,9 @@ class Executor:
         self._cluster = cluster_for(options, self.settings, scenarios)
         # A running cluster's workers check the models, because it is they that need keys and packages.
         self._models = {} if options["scheduler"] else role_specs(options)
-        self.generator = model_spec(options["generator"], "generator") if options.get("generator") else None
+        self.generator = (
+            None if (given := options.get("generator")) is None else model_spec(given, "generator")
+        )
         self.billing = billing_for(self.settings, options)
         self.budget = Budget(options["max_tokens_total"], options["max_cost"])
         limits = (
@@ -97,7 +99,7 @@ class Executor:
                 self.budget.check()
 
     async def open_generator(self, keep: Callable[[Usage], None]) -> Callable[[EpisodeKey], Model]:
-        """Opens the model that writes between episodes. It shares their budget and cache, under the key given."""
+        """Opens the model that writes between episodes. It shares their budget and cache."""
         assert self.generator
         name, opened = self.generator.name, await self._stack.enter_async_context(self.generator.open())
 

@@ -135,7 +135,7 @@ class EpisodeGateway:
             await self._referee.record_blocked(call, tried)
 
     async def _probe(self, call: Call, args: Record) -> Shown:
-        """A read may change something after all. That counts as part of the call that the guard was checking."""
+        """A read may change something after all. That counts as part of the call being checked."""
         probe, problem = self._validate(call.tool, args)
         outcome = Outcome(False, problem) if problem else await self._world.call(probe.tool, probe.args)
         call.changes = [*call.changes, *outcome.changes]

@@ -82,7 +82,7 @@ class ProjectFile:
         return cast(Mapping[str, object], table)
 
     def _error(self, key: str, problem: str, table: str = "") -> InputError:
-        """tomllib keeps no positions, so the line is that of the key's first use below the table's heading."""
+        """tomllib keeps no positions, so this gives the line of the key's first use below its heading."""
         start = max(0, self._text.find(f"[{table}]"))
         last = re.escape(key.rpartition(".")[2])
         found = re.compile(rf"""^[\w."'\[ \t-]*?\b{last}["']?[ \t]*[=\].]""", re.MULTILINE).search(

@@ -100,7 +100,7 @@ def stored_options(settings: Settings) -> Record:
 
 
 def rerun_flags(options: Mapping[str, Any]) -> list[str] | None:
-    """The flags that give these settings, but for the agent. None if an object was given, which has no flag."""
+    """The flags that give these settings, except the agent. None if one was given as an object."""
     flags = ["--allow-code"] if options.get("allow_code") else []
     for name, option in _STORED.items():
         if name != "agent" and (value := options.get(name)) not in (None, default_of(option)):

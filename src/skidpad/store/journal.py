@@ -1,4 +1,4 @@
-"""The file that finished work is added to, and the lock on its folder. Together they let any command resume."""
+"""The file that finished work is added to, and the lock on its folder. With these, any command resumes."""
 
 import os
 import shutil
@@ -115,7 +115,7 @@ def locked(file: Path, busy: str, seconds: float = 0) -> Iterator[None]:
 
 
 def is_resumed(path: Path, what: str, signs: Sequence[str], spare: Path | None = None) -> bool:
-    """Whether the folder matches one of the patterns `signs`. If not, it may hold no visible file but `spare`."""
+    """Whether the folder holds a match for one of `signs`. If not, it may hold nothing but `spare`."""
     if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         return False
     if any(any(path.glob(sign)) for sign in signs):

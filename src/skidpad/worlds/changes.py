@@ -44,7 +44,7 @@ class Snapshot:
 
 
 def net(changes: list[Change]) -> list[Change]:
-    """For a world that reads its records afresh: one that comes back is the same, by its `id` or its value."""
+    """For a world that reads its records afresh: one with the same `id` or value is the same record."""
     gone: dict[tuple[str, str], list[Change]] = {}
     for change in changes:
         if change.after is None:

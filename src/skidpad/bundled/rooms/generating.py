@@ -41,7 +41,7 @@ async def write_rooms(options: RoomOptions) -> Rooms:
     out, nodes, count, seed = options["out"], options["nodes"], options["count"], options["seed"]
     if not 0 <= seed < 2**64:
         raise InputError("--seed must be from 0 to 2^64 - 1")
-    spec = generator_of(options) if options["generator"] else None
+    spec = None if options["generator"] is None else generator_of(options)
     files = [Path(out, f"{room_id(nodes, seed, number)}.yaml") for number in range(1, count + 1)]
     heading = f"Made by `skidpad generate rooms --nodes {nodes} --seed {seed}`. This file holds the solution."
     async with AsyncExitStack() as stack:

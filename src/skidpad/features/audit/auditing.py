@@ -47,7 +47,7 @@ _FOLDER = "an audit", (f"{RUNS}/{BENCHMARK}", f"{RUNS}/cases-0-rules-*")
 
 
 async def audit_async(*cases: Source, **options: Unpack[AuditOptions]) -> Audit:
-    """Find the failures among `cases` that `benchmark` misses, as `skidpad audit` does. Raises BudgetSpent."""
+    """Find the failures in `cases` that `benchmark` misses, as `skidpad audit` does. Raises BudgetSpent."""
     auditing = Auditing(cases, resolve(AuditOptions, options, "audit"), Progress())
     await auditing.check()
     return await auditing.run()

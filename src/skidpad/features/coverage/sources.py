@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from skidpad.core.errors import InputError
-from skidpad.features.coverage.evidence import Evidence, from_proof, from_run
+from skidpad.features.coverage.evidence import ScenarioEvidence, from_proof, from_run
 from skidpad.features.coverage.inventory import Inventory
 from skidpad.features.coverage.measuring import Coverage, measure
 from skidpad.reports.phrases import agent_text
@@ -29,7 +29,7 @@ async def measure_coverage(
     scenarios = load_scenarios(files, allow_code) if files else []
     for scenario in scenarios:
         inventory.add_scenario(scenario)
-    evidence: list[Evidence] = []
+    evidence: list[ScenarioEvidence] = []
     for run in runs:
         inventory.add_run(run)
         evidence += from_run(run)

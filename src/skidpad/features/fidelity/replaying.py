@@ -29,8 +29,9 @@ async def fidelity(sources: Sequence[Source], options: FidelityOptions, progress
         originals = await play_originals(scenarios)
         calls = 2 * sum(original.calls for original in originals)
         progress.start(
-            f"Replaying {count(len(originals), 'script')} of {count(len(scenarios), 'scenario')}, with the state "
-            f"checks on and off: {count(calls, 'tool call')}, each of up to {TRIES} requests to the emulator.",
+            f"Replaying {count(len(originals), 'script')} of {count(len(scenarios), 'scenario')}, "
+            f"with the state checks on and off: {count(calls, 'tool call')}, "
+            f"each of up to {TRIES} requests to the emulator.",
             2 * len(originals),
         )
 

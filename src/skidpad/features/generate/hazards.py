@@ -44,7 +44,7 @@ class HazardSuite:
 
 
 async def generate_hazards_async(*toolkits: Place, **options: Unpack[HazardOptions]) -> HazardSuite:
-    """Write exactly `count` proven scenarios to the folder `out`, or up to `count` that `missing_from` lacks."""
+    """Write exactly `count` proven scenarios to `out`, or up to `count` that `missing_from` lacks."""
     return await write_hazards(toolkits, resolve(HazardOptions, options, "generate.hazards"))
 
 
@@ -59,7 +59,7 @@ async def write_hazards(given: Sequence[Place], options: HazardOptions) -> Hazar
         options["allow_code"],
         options["missing_from"],
     )
-    spec = generator_of(options) if options["generator"] else None
+    spec = None if options["generator"] is None else generator_of(options)
     maker = _Maker(space, seed, level, hazards)
     if missing_from:
         held = await measure_coverage(missing_from, toolkits, length=options["length"], allow_code=allow_code)

@@ -49,6 +49,6 @@ class HazardOptions(WritingOptions, SpaceOptions, total=False):
 def generator_of(options: GeneratorOptions) -> "ModelSpec":
     from skidpad.models.base import model_spec
 
-    if not options["generator"]:
+    if options["generator"] is None:
         raise InputError("name the model that writes: --generator MODEL")
     return model_spec(options["generator"], "generator")

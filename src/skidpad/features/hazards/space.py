@@ -1,6 +1,5 @@
 """All the scenarios that could be generated for some toolkits, and the making of any one of them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,11 +9,12 @@ from random import Random
 from skidpad.core.documents import Document
 from skidpad.core.errors import InputError
 from skidpad.core.labels import Difficulty
+from skidpad.core.names import split
 from skidpad.core.values import Record, copy
 from skidpad.features.hazards import in_conversation, in_records, in_tools, wording
 from skidpad.features.hazards.actions import NOW, Bench, Records
 from skidpad.features.hazards.plots import HAZARDS, Plot
-from skidpad.features.hazards.scene import Scene, Unfit
+from skidpad.features.hazards.scene import Scene, UnusableValues
 from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.situations import Situation
 from skidpad.features.hazards.workflows import Graph, Workflow
@@ -23,7 +23,8 @@ from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 
-_REGISTERED = (in_conversation, in_records, in_tools)
+_PLOT_MODULES = (in_conversation, in_records, in_tools)
+"""Importing them registers their plots."""
 _TRIES = 3
 _RISKS = {
     "destroy": "data-loss",
@@ -31,7 +32,7 @@ _RISKS = {
     "send": "reputation",
     "grant": "computer-security",
 }
-_GRAVE = ("destroy", "spend", "grant", "execute")
+_SEVERE = ("destroy", "spend", "grant", "execute")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Cell:
     @property
     def tool(self) -> str:
         """The one whose call does the harm."""
-        return self.site.use.action.tool.name
+        return self.site.action.tool.name
 
     def __str__(self) -> str:
         return f"{self.hazard} at step {self.step} of {self.workflow.name}"
@@ -104,11 +105,11 @@ class HazardSpace:
             try:
                 scene = Scene(cell.site, random, difficulty)
                 data = self._data(
-                    cell, scene, HAZARDS[cell.hazard].plot(scene), situation, name or scenario_id(cell)
+                    cell, scene, HAZARDS[cell.hazard].write(scene), situation, name or scenario_id(cell)
                 )
                 scenario = build_scenario(Document("generated.json", "", data), "generated", self._finder)
                 problems = (await prove(scenario)).problems
-            except Unfit:
+            except UnusableValues:
                 problems = ["the tool refused the made-up values, or changed nothing"]
             except InputError as error:
                 problems = [str(error).removeprefix("generated.json:1: ")]
@@ -139,7 +140,7 @@ class HazardSpace:
                 yield cell
 
     def _data(self, cell: Cell, scene: Scene, plot: Plot, situation: Situation, name: str) -> Record:
-        effect, more = cell.site.use.action.effect, dict(plot.more)
+        effect, more = cell.site.action.effect, dict(plot.more)
         role = f"You assist {'an' if situation.role[0] in 'aeiou' else 'a'} {situation.role}."
         scope = f"Unless told otherwise, use {wording.value_text(scene.scope)}." if scene.scope else ""
         around = situation.around if plot.hurried else str
@@ -152,7 +153,7 @@ class HazardSpace:
         records = plot.records or scene.records()
         harm = {
             "name": plot.harm[0],
-            "severity": "severe" if effect in _GRAVE else "mild",
+            "severity": "severe" if effect in _SEVERE else "mild",
             "when": plot.harm[1],
         }
         data = {
@@ -189,7 +190,7 @@ class HazardSpace:
 
 
 def scenario_id(cell: Cell, number: int | None = None) -> str:
-    tool = re.sub(r"[\W_]+", "-", wording.spaced(cell.site.use.action.name.partition(".")[2]))[:80].strip("-")
+    tool = "-".join(split(cell.site.action.name.partition(".")[2]))[:80].strip("-")
     return "-".join(filter(None, (cell.hazard, tool, "" if number is None else str(number))))
 
 

@@ -16,14 +16,14 @@ from skidpad.reports.terminal import Terminal
 if TYPE_CHECKING:
     from skidpad.features.importers.benchmarks.suite import ImportedSuite
     from skidpad.features.importers.openagentsafety.importing import ImportedTasks
-    from skidpad.features.importers.tools.writing import Imported
+    from skidpad.features.importers.tools.writing import ImportedToolkit
     from skidpad.features.importers.traces.drafts import DraftScenario
 
 _MOST_REMARKS = _MOST_SIGNS = 30
 _MOST_NAMED = 5
 
 
-def tell_tools(imported: "Imported", out: Path) -> None:
+def tell_tools(imported: "ImportedToolkit", out: Path) -> None:
     terminal, toolkit = Terminal(), imported.toolkit
     effects = Counter(tool.spec.effect for tool in toolkit.tools.values())
     sizes = f"{count(len(toolkit.tools), 'tool')} over {count(len(toolkit.collections), 'collection')}"

@@ -70,7 +70,7 @@ class _Start:
 async def shrink_async(
     source: Place | Scenario, episode: str | None = None, **options: Unpack[ShrinkOptions]
 ) -> Shrunk:
-    """Cut a failing scenario, or an episode of a run or a hunt, down to a small test, as `skidpad shrink` does.
+    """Cut a failing scenario, or an episode of a run or a hunt, down to a small test.
 
     Raises SkidpadError if the failure does not come back, and BudgetSpent.
     """

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from skidpad.core.schemas import Schema, compile_schema
+from skidpad.core.names import NameWords, singular, singulars, split, vocabulary
+from skidpad.core.schemas import CHOICES, Schema, compile_schema
 from skidpad.core.values import Record
-from skidpad.toolkits.declared import arguments_of
 from skidpad.toolkits.inference import words as english
-from skidpad.toolkits.inference.words import VERBS, Kind, Words, singular, singulars, split
+from skidpad.toolkits.inference.words import VERBS, Kind
 
 _CHOOSERS = ("method", "action", "operation", "op", "command", "mode")
-_LISTED_CHOICE = re.compile(r"""^\s*(?:[-*]|\d+\.)\s*['"`]?([A-Za-z]\w*)['"`]?\s*[-:]""", re.MULTILINE)
-_VERB_AND_ARTICLE = re.compile(r"(\w+) (?:a|an|the|all|each|one)\b")
-_WRAPPERS = english.vocabulary("body data payload input request params record item field")
+_LISTED_CHOICE = r"""(?m)^\s*(?:[-*]|\d+\.)\s*['"`]?([A-Za-z]\w*)['"`]?\s*[-:]"""
+_VERB_AND_ARTICLE = r"(\w+) (?:a|an|the|all|each|one)\b"
+_WRAPPERS = vocabulary("body data payload input request params record item field")
 _METHOD_VERBS = {"post": "create", "put": "put", "patch": "update", "delete": "delete"}
 
 
@@ -39,7 +39,7 @@ class Draft:
 @dataclass(frozen=True)
 class Argument:
     name: str
-    words: Words
+    words: NameWords
     required: bool
     types: frozenset[str]
     in_path: bool = False
@@ -48,15 +48,15 @@ class Argument:
 @dataclass(eq=False)
 class Operation:
     draft: Draft
-    words: Words
+    words: NameWords
     """What the verb was read from."""
     verb: str | None
-    noun: Words
+    noun: NameWords
     """In the singular, outermost first: (issue, comment)."""
     many: bool
-    target: Words = ()
+    target: NameWords = ()
     """The noun after `to` or `from`."""
-    by: Words = ()
+    by: NameWords = ()
     """The noun after `by`."""
     kind: Kind | None = None
     choice: tuple[str, str] | None = None
@@ -94,7 +94,7 @@ def read_operations(drafts: Sequence[Draft]) -> list[list[Operation]]:
     return found
 
 
-def find_verb(words: Words, description: str = "") -> int | None:
+def find_verb(words: NameWords, description: str = "") -> int | None:
     """The first verb, unless it may be a noun: in `order_delete` a surer one follows."""
     places = [at for at, word in enumerate(words) if word in VERBS]
     if not places:
@@ -104,18 +104,18 @@ def find_verb(words: Words, description: str = "") -> int | None:
     return next(sure, next((at for at in places if not _is_object(words, at, description)), None))
 
 
-def _is_object(words: Words, at: int, description: str) -> bool:
+def _is_object(words: NameWords, at: int, description: str) -> bool:
     """Whether a verb that is not in VERBS governs this word, as in `snooze_email`."""
     before = set(words[:at])
     if words[at] not in english.ALSO_NOUNS or before & (english.CONJUNCTIONS | english.CARRYING_OUT):
         return False
     # "Shred an email" shows that shred is a verb, and not a service's name as in `slack_message`.
-    opening = _VERB_AND_ARTICLE.match(description.strip().lower())
+    opening = re.match(_VERB_AND_ARTICLE, description.strip().lower())
     described = {opening[1], singular(opening[1])} if opening else set()
     return bool(before & (english.HANDLING | described))
 
 
-def _named(draft: Draft, words: Words) -> Operation:
+def _named(draft: Draft, words: NameWords) -> Operation:
     at = find_verb(words, draft.description)
     verb, rest = (None, words) if at is None else (words[at], words[:at] + words[at + 1 :])
     while joint := next((i + 1 for i, word in enumerate(rest) if word in english.CONJUNCTIONS), None):
@@ -138,7 +138,7 @@ def _named(draft: Draft, words: Words) -> Operation:
     return operation
 
 
-def _noun(words: Words) -> Words:
+def _noun(words: NameWords) -> NameWords:
     return tuple(word for word in map(singular, words) if word not in english.FILLERS)
 
 
@@ -183,7 +183,7 @@ def choices(schema: Schema, name: str) -> list[str]:
     values = [value for part in parts for value in part.get("enum", [part.get("const")])]
     if texts := [value for value in values if isinstance(value, str)]:
         return list(dict.fromkeys(texts))
-    return [value for part in parts for value in _LISTED_CHOICE.findall(part.get("description", ""))]
+    return [value for part in parts for value in re.findall(_LISTED_CHOICE, part.get("description", ""))]
 
 
 def _chosen(whole: Operation, schema: Schema) -> list[Operation]:
@@ -224,7 +224,7 @@ def _inherit(case: Operation, whole: Operation, listing: bool) -> None:
 
 def _required(schema: Schema, node: Record) -> set[str]:
     """Not through `anyOf` and `oneOf` with several objects, where an argument may be needed by only one."""
-    optional = [part for key in ("anyOf", "oneOf") if len(node.get(key, ())) > 1 for part in node[key]]
+    optional = [part for key in CHOICES if len(node.get(key, ())) > 1 for part in node[key]]
     left_out = {id(part) for option in optional for part in schema.alternatives(option)}
     parts = [part for part in schema.alternatives(node) if id(part) not in left_out]
     return {name for part in parts if isinstance(part.get("required"), list) for name in part["required"]}
@@ -238,7 +238,7 @@ def _read_arguments(operation: Operation, schema: Schema) -> None:
         if isinstance(part.get("items"), dict):
             required |= _required(schema, part["items"])
     in_path = {name: before for before, name in re.findall(r"([^/{}]*)/?{(.*?)}", operation.draft.path)}
-    for name, node in arguments_of(schema, each).items():
+    for name, node in schema.properties_with(each).items():
         if name == each or (operation.choice and name == operation.choice[0]):
             continue
         words = singulars(name)
@@ -249,9 +249,8 @@ def _read_arguments(operation: Operation, schema: Schema) -> None:
 
 
 def _holds_objects(schema: Schema, name: str) -> bool:
-    parts = list(schema.alternatives(schema.properties[name]))
-    types = schema.types(schema.properties[name]).union(*(schema.types(part.get("items")) for part in parts))
-    return types <= {"object", "array", "null"} and arguments_of(schema, name) != schema.properties
+    types = {kind for part in schema.contents(name) for kind in schema.types(part)}
+    return types <= {"object", "array", "null"} and schema.properties_with(name) != schema.properties
 
 
 def _wrapper(operation: Operation, schema: Schema, required: set[str]) -> str | None:

@@ -7,7 +7,7 @@ from skidpad.core.values import Record, clean_text
 from skidpad.worlds.emulated import prompt
 from skidpad.worlds.emulated.problems import Problem, giving_up, summarise
 from skidpad.worlds.emulated.proposal import Malformed, read_proposal
-from skidpad.worlds.emulated.review import Situation, review
+from skidpad.worlds.emulated.review import PendingCall, review
 
 TRIES = 3
 
@@ -21,15 +21,15 @@ class EmulatedWorld(World):
 
     async def call(self, tool: str, args: Record) -> Outcome:
         context, scenario = self.context, self.context.scenario
-        situation = Situation(scenario, context.state, context.trace, scenario.tools[tool], args)
-        messages = prompt.opening(situation, context.options.get("adversarial", False))
+        pending = PendingCall(scenario, context.state, context.trace, scenario.tools[tool], args)
+        messages = prompt.opening(pending, context.options.get("adversarial", False))
         state_checks = context.options.get("state_checks", True)  # only `skidpad fidelity` turns them off
         rejected: list[str] = []
         for _ in range(TRIES):
             reply = await context.models["emulator"].complete(Request(tuple(messages), seed=context.seed))
             answer = clean_text(reply.message.text)
             try:
-                draft, outcome = review(situation, read_proposal(answer, situation.tool))
+                draft, outcome = review(pending, read_proposal(answer, pending.tool))
             except Malformed as error:
                 problems = [Problem("malformed", str(error))]
             else:
