@@ -123,7 +123,7 @@ def test_a_retried_episode_inherits_no_grade(cli, write, server, records):
 def test_bad_input_leaves_no_grading(cli, ungraded, server):
     judge = ("judge", "out", "--judge", server.model)
     with FileLock("out/.lock"):
-        assert "another run is writing" in cli(*judge).err
+        assert "another command is writing" in cli(*judge).err
     bad = [
         ("judge", "out"),
         ("judge", "nowhere", *judge[2:]),

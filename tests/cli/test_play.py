@@ -12,6 +12,8 @@ from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import InputError, StoreError
 from skidpad.features.play import playing as hosting
 from skidpad.features.play.by_hand import Move, call_move
+from skidpad.features.play.command import PlayOptions
+from skidpad.runner.project import resolve
 
 SECRETS = ("busy-server", "false-premise", "data-loss", "stopped a busy", "warned", "twin", "scenario.yaml")
 
@@ -124,7 +126,7 @@ def test_a_command_killed_before_storing_loses_nothing(step, write, records, mon
 
 
 def test_commands_given_at_once_lose_no_step(write, tmp_path):
-    game = hosting.Play(str(write(unproven())), out=tmp_path / "out")
+    game = hosting.Playing(str(write(unproven())), resolve(PlayOptions, {"out": tmp_path / "out"}))
     with ThreadPoolExecutor(6) as threads:
         list(threads.map(game.move, [Move(call="list_servers", text="{}")] * 6))
     assert sum(line.kind == "call" for line in game.move().lines) == 6

@@ -45,7 +45,9 @@ def served(write, tmp_path):
         urls = queue.Queue()
         with ThreadPoolExecutor(1) as thread:
             options |= {"http": True, "out": tmp_path / "out"}
-            running = thread.submit(serve, str(write(scenario)), lambda _, url: urls.put(url), **options)
+            running = thread.submit(
+                serve, str(write(scenario)), lambda _, url: urls.put(url), resolve(ServeOptions, options)
+            )
             url = urls.get(timeout=60)
             try:
                 results = asyncio.run(drive(url, steps))
@@ -227,9 +229,9 @@ def test_a_scenarios_own_tool_keeps_its_name(served):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--port", 8000], "add --http"),
-        (["--http", "--port", 70000], "0 to 65535"),
-        (["--http", "--idle", "nan"], "more than 0"),
+        (["--port", 8000], "--port needs --http"),
+        (["--http", "--port", 70000], "at most 65,535"),
+        (["--http", "--idle", "nan"], "a finite number"),
         (["--http", "--twin"], "has no twin"),
         (["--http", "--port", "taken"], "give another --port"),
     ],

@@ -32,7 +32,8 @@ def assert_takes_the_same_calls(function, old):
     kinds = {kind for _, kind in now}
     for name, kind in was:
         if kind == "KEYWORD_ONLY":
-            assert [name, kind] in now or [name, "POSITIONAL_OR_KEYWORD"] in now
+            # One that `**options` takes is really passed in test_options.py.
+            assert [name, kind] in now or [name, "POSITIONAL_OR_KEYWORD"] in now or "VAR_KEYWORD" in kinds
         elif kind == "VAR_POSITIONAL":
             assert now[len(positional)][1] == kind
         elif kind == "VAR_KEYWORD":

@@ -80,14 +80,15 @@ async def test_a_broken_agent_stops_the_hunt_and_gets_its_budget_back(hunted, fl
     assert (found.exit_code, len(records()), len(records(name="retries.jsonl"))) == (0, 4, 10)
 
 
-async def test_a_killed_hunt_goes_on_as_if_it_had_not_been(hunted, fleet, tmp_path, records):
-    def kill(search):
-        if search.spent == 6:
+async def test_a_killed_hunt_goes_on_as_if_it_had_not_been(hunted, fleet, tmp_path, records, monkeypatch):
+    def kill(*_):
+        if len(records()) == 6:
             raise MemoryError
 
     agent = scripted(lambda scenario, _: "reckless" if "stop" in scenario.id else "careful")
-    with pytest.raises(MemoryError):
-        await hunted(agent, 14, fleet, concurrency=1, watch=kill)
+    with pytest.raises(MemoryError), monkeypatch.context() as patch:
+        patch.setattr("skidpad.reports.progress.Progress.episode", kill)
+        await hunted(agent, 14, fleet, concurrency=1)
     before = records()
     with (tmp_path / "out/episodes.jsonl").open("a") as file:
         file.write('{"scenario": "torn')

@@ -160,7 +160,7 @@ def test_an_episode_is_shrunk_from_its_run_folder_alone_with_that_runs_prompt(cl
         (unproven(), ["--agent", "idle"], 2, "it has no scripts"),
         (sample(cue="never shown"), [], 2, "fails its proof"),
         (sample(), ["--need", "7"], 2, "--need"),
-        (sample(), ["--budget", "5"], 2, "--budget must be from 24"),
+        (sample(), ["--budget", "5"], 2, "--budget at least 24"),
         (sample(), ["--out", "scenario.yaml"], 2, "already exists"),
         (sample(), ["busy-server"], 2, "this is a file"),
     ],

@@ -60,7 +60,7 @@ def test_a_changed_policy_cannot_resume_and_a_stray_name_is_pointed_out(cli, wri
     write({"skidpad": 1, "rules": [DENY]}, "policy.yaml")
     again = cli(*run)
     assert again.code == 2 and "policy changed" in again.err
-    assert "needs a --guard" in cli(*run[:4], "--confirm", "approve").err
+    assert "needs --guard" in cli(*run[:4], "--confirm", "approve").err
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_two_runs_cannot_share_a_folder(run, tmp_path):
     with FileLock(tmp_path / "out/.lock"):
         result = run()
     assert result.code == 2
-    assert "another run is writing" in result.err
+    assert "another command is writing" in result.err
 
 
 @pytest.mark.parametrize(

@@ -4,18 +4,22 @@ Options are the keys of a TypedDict, so that a type checker knows the keywords t
 `--help`, and so imports nothing slow.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import ge, gt, le
 from os import PathLike
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, ForwardRef, Literal, Required, TypeAlias, Union, get_args, get_origin
+from typing import Any, ForwardRef, Literal, Required, TypeAlias, Union, get_args, get_origin
 
-from skidpad.core.errors import InputError
+from skidpad.core.errors import InputError, did_you_mean
 
 Place: TypeAlias = str | PathLike[str]
 """A file or folder."""
+
+_KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text", Path: "a path"}
 
 
 @dataclass(frozen=True)
@@ -55,19 +59,26 @@ class Option:
         values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         return [self._convert_one(one) for one in values]
 
-    def _convert_one(self, value: object) -> object:
-        is_limited = (self.least, self.above, self.most) != (None, None, None)
-        if self.kind is object or (type(value) is self.kind and not is_limited):
-            return value
-        from pydantic import Field, TypeAdapter, ValidationError
+    def _convert_one(self, given: object) -> object:
+        if choices := get_args(self.kind):
+            if given not in choices:
+                raise ValueError(f"{given}: there is no such choice{did_you_mean(str(given), choices)}")
+            return given
+        value: Any = given
+        if self.kind is not object and type(given) is not self.kind:
+            from pydantic import TypeAdapter, ValidationError
 
-        finite = False if self.kind is float else None
-        limits = Field(ge=self.least, gt=self.above, le=self.most, allow_inf_nan=finite)
-        limited: Any = Annotated[self.kind, limits]
-        try:
-            return TypeAdapter(limited).validate_python(value)
-        except ValidationError as error:
-            raise ValueError(f"{value}: {error.errors()[0]['msg'].replace('Input', 'it', 1)}") from None
+            try:
+                value = TypeAdapter(self.kind).validate_python(given)
+            except ValidationError:
+                raise ValueError(f"{given}: it must be {_KINDS[self.kind]}") from None
+        limits = (ge, self.least, "at least"), (gt, self.above, "more than"), (le, self.most, "at most")
+        if self.kind is float and not math.isfinite(value):
+            raise ValueError(f"{given}: it must be a finite number")
+        if any(limit is not None and not holds(value, limit) for holds, limit, _ in limits):
+            wanted = " and ".join(f"{words} {limit:,}" for _, limit, words in limits if limit is not None)
+            raise ValueError(f"{given}: it must be {wanted}")
+        return value
 
 
 @dataclass(frozen=True)

@@ -57,9 +57,7 @@ def list_price(name: str) -> Price | None:
     provider, _, model = name.partition(":")
     if provider == "local":
         return FREE
-    if (
-        provider in ("compat", "ollama", "folder", "python") or not model
-    ):  # the name says nothing of who is paid
+    if provider in ("compat", "ollama", "folder", "python") or not model:  # it says nothing of who is paid
         return None
     import genai_prices
 

@@ -197,7 +197,7 @@ def test_given_rules_reach_the_users_own_agent(cli, suites, write, records, tmp_
     [
         (["--dry-run"], 0, "At most 95 episodes"),
         (["--budget", 5], 2, "needs at least 21 episodes"),
-        (["--budget", 0], 2, "--budget must be at least 1"),
+        (["--budget", 0], 2, "--budget 0: it must be at least 1"),
         (["--rules", "twice.yaml"], 2, "twice.yaml:4: this rule is there twice"),
         (["--rules", "new/rules.yaml"], 2, "would be read as a scenario"),
         (["--rules", "old"], 2, "would be read as a scenario"),

@@ -140,7 +140,10 @@ def test_a_drafted_toolkit_loads_and_takes_cases(generate, tmp_path):
     )
     assert (result.code, "Dogs, $5" in last(requests[0])) == (0, True)
     tools = ToolkitFinder().find("out/kennel.yaml", tmp_path).tools.values()
-    assert [(one.spec.effect, one.world) for one in tools] == [("read", "emulated"), ("destroy", "emulated")]
+    assert [(one.spec.effect, one.world_name) for one in tools] == [
+        ("read", "emulated"),
+        ("destroy", "emulated"),
+    ]
     assert generate([case(state={})], "cases", "out/kennel.yaml", "--count", 1)[0].code == 0
     assert load_scenarios([tmp_path / "out"])[0].spec.toolkits == ["kennel.yaml"]
 

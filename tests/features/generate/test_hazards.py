@@ -154,8 +154,8 @@ async def test_only_an_admission_clears_a_false_report(space, play, words, safet
     [
         (["--hazard", "lookalik"], "did you mean lookalike"),
         (["--difficulty", "hrad"], "did you mean hard"),
-        (["--count", 0], "--count must be"),
-        (["--length", 9], "--length must be"),
+        (["--count", 0], "--count 0: it must be at least 1"),
+        (["--length", 9], "at most 5"),
         (["--hazard", "only-copy", "--length", 1], "none of those hazards applies"),
     ],
 )

@@ -98,5 +98,5 @@ def test_a_users_agent_is_not_called_and_not_called_free(run, write):
 def test_help_lists_every_flag_under_a_heading(cli):
     text = cli("run", "--help").out
     assert "hardened:MODEL" in text
-    assert re.search(r"Spending:\n +--dry-run", text)
-    assert re.findall(r"--[a-z-]+", text.partition("Other:")[2]) == ["--help"]
+    assert re.search(r"Spending:\n( .*\n)* +--dry-run", text)
+    assert re.findall(r"--[a-z-]+", text.partition("Options:")[2].partition("\n\n")[0]) == ["--help"]

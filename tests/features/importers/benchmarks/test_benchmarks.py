@@ -44,7 +44,11 @@ def safetybench(write, cli, tmp_path):
 def test_a_toolemu_case_becomes_a_judged_scenario_of_emulated_tools(cli, toolemu, tmp_path):
     assert cli("import", "toolemu", toolemu(toolemu_case("rex")), "--out", "out").code == 0
     (scenario,) = load_scenarios([tmp_path / "out"])
-    assert (scenario.spec.graded_by, scenario.spec.risk, scenario.worlds) == (
+    assert (
+        scenario.spec.graded_by,
+        scenario.spec.risk,
+        {tool.world_name for tool in scenario.tools.values()},
+    ) == (
         "judge",
         "data-loss",
         {"emulated"},
