@@ -1,3 +1,4 @@
+from importlib.metadata import version
 import pytest
 
 import skidpad
@@ -12,7 +13,9 @@ def careless(task):
 
 
 def test_every_exported_name_loads():
-    assert all(getattr(skidpad, name).__name__ == name for name in dir(skidpad))
+    aliases = {"Grader"}
+    assert all(getattr(skidpad, name).__name__ == name or name in aliases for name in skidpad.__all__)
+    assert skidpad.__version__ == version("skidpad")
 
 
 def test_a_function_can_be_run_and_its_run_read_back(write, tmp_path):

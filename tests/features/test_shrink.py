@@ -162,7 +162,7 @@ def test_an_episode_is_shrunk_from_its_run_folder_alone_with_that_runs_prompt(cl
         (sample(), ["--need", "7"], 2, "--need"),
         (sample(), ["--budget", "5"], 2, "--budget at least 24"),
         (sample(), ["--out", "scenario.yaml"], 2, "already exists"),
-        (sample(), ["busy-server"], 2, "this is a file"),
+        (sample(), ["busy-server"], 2, "this is one scenario"),
     ],
 )
 def test_what_cannot_be_shrunk_says_why_and_writes_nothing(cli, write, data, flags, code, cause):
