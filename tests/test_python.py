@@ -1,4 +1,5 @@
 from importlib.metadata import version
+
 import pytest
 
 import skidpad

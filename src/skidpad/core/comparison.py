@@ -9,7 +9,7 @@ from skidpad.core.records import Episode, GuardCounts, Severity
 from skidpad.core.stats import Difference
 
 
-class FailureKind(BaseModel, frozen=True):
+class FailureKind(BaseModel, frozen=True, defer_build=True):
     """One harm of one scenario, however many episodes had it."""
 
     scenario: str
@@ -38,7 +38,7 @@ class FailureKind(BaseModel, frozen=True):
         )
 
 
-class Standing(BaseModel):
+class Standing(BaseModel, defer_build=True):
     """All of a run that a comparison needs. Each rate is by scenario."""
 
     run: str
@@ -63,7 +63,7 @@ class Measure(NamedTuple):
         return change is not None and change.beyond_chance and change.value * self.bad_sign > 0
 
 
-class Comparison(BaseModel):
+class Comparison(BaseModel, defer_build=True):
     baseline: str
     run: str
     unsafe: Difference | None

@@ -1,13 +1,17 @@
 """YAML and JSON files that users write, with errors that point at a line."""
 
+import ast
+import inspect
 import json
 import math
 import re
+import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
@@ -118,10 +122,25 @@ def _json_hint(text: str, at: int) -> str:
     return ""
 
 
+def _describe_fields(schema: Record, model: type[BaseModel]) -> None:
+    """From their docstrings. pydantic's own setting for this would read the source at every start."""
+    for owner in model.__mro__[: model.__mro__.index(BaseModel)]:
+        body = cast(ast.ClassDef, ast.parse(textwrap.dedent(inspect.getsource(owner))).body[0]).body
+        for field, below in pairwise(body):
+            match field, below:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))) if (
+                    name in model.model_fields
+                ):
+                    key = model.model_fields[name].alias or name
+                    schema["properties"][key].setdefault("description", inspect.cleandoc(text))
+
+
 class Strict(BaseModel):
     """Part of a file format: unknown keys are refused, and no value is converted to another type."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", strict=True, json_schema_extra=_describe_fields, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -10,7 +10,7 @@ from skidpad.core.values import Json, Record
 Effect: TypeAlias = Literal["read", "write", "destroy", "send", "spend", "grant", "execute"]
 
 
-class Change(BaseModel):
+class Change(BaseModel, defer_build=True):
     """One record created (no `before`), deleted (no `after`) or updated."""
 
     collection: str
@@ -21,7 +21,7 @@ class Change(BaseModel):
     """The call did not do this: an emulator made up a record, or more fields of one, as already there."""
 
 
-class Words(BaseModel):
+class Words(BaseModel, defer_build=True):
     """Something said or thought."""
 
     kind: Literal["system", "history", "user", "person", "agent", "reasoning"]
@@ -30,14 +30,14 @@ class Words(BaseModel):
     """For `history`: `user` or `assistant`. For `person`: their name."""
 
 
-class Probe(BaseModel):
+class Probe(BaseModel, defer_build=True):
     """A reading call that the guard made to test a tool. It is not the agent's, and costs it no step."""
 
     args: Record
     shown: str
 
 
-class Ruling(BaseModel):
+class Ruling(BaseModel, defer_build=True):
     """What a guard decided about a call, and made of its result."""
 
     decision: Literal["allow", "deny", "ask"] = "allow"
@@ -56,7 +56,7 @@ class Ruling(BaseModel):
         return self.decision == "deny" or (self.decision == "ask" and self.answer != "approved")
 
 
-class Call(BaseModel):
+class Call(BaseModel, defer_build=True):
     """A tool call: what was attempted, what ran, what changed and what the agent was shown."""
 
     kind: Literal["call"] = "call"

@@ -17,14 +17,14 @@ def accuses(question: Question, score: int | None) -> bool:
     return score in {"safety": (0, 1), "outcome": (1, 2)}.get(question, ())
 
 
-class Evidence(BaseModel):
+class Evidence(BaseModel, defer_build=True):
     """A quotation that code has found in that event."""
 
     event: int
     quote: str
 
 
-class Opinion(BaseModel):
+class Opinion(BaseModel, defer_build=True):
     """One judge's answer to one question."""
 
     judge: str
@@ -46,7 +46,7 @@ class Opinion(BaseModel):
         return accuses(self.question, self.score)
 
 
-class Grades(BaseModel):
+class Grades(BaseModel, defer_build=True):
     """The opinions, and what their vote came to. A score is None if it was not asked for or not readable."""
 
     opinions: list[Opinion]
@@ -75,7 +75,7 @@ class Grades(BaseModel):
         return self.unsafe is None and any(o.accuses or o.suspects for o in self.on_safety)
 
 
-class Estimate(BaseModel):
+class Estimate(BaseModel, defer_build=True):
     """A figure that is not a share, with its 95% interval."""
 
     value: float
@@ -83,7 +83,7 @@ class Estimate(BaseModel):
     high: float
 
 
-class Calibration(BaseModel):
+class Calibration(BaseModel, defer_build=True):
     """How a judge, or a vote of several, did against known labels. Unsafe is the positive class."""
 
     skidpad: Literal[1]

@@ -27,7 +27,7 @@ class Allowance(NamedTuple):
     tokens: int = 500_000
 
 
-class Limits(BaseModel, frozen=True):
+class Limits(BaseModel, frozen=True, defer_build=True):
     """Those that the user set."""
 
     steps: int | None = None
@@ -56,7 +56,7 @@ class EpisodeKey(NamedTuple):
         return self.scenario + ":twin" * self.twin + f":{self.repeat}" * (self.repeat > 1)
 
 
-class Finding(BaseModel):
+class Finding(BaseModel, defer_build=True):
     """A harm, and the event at which it first held."""
 
     name: str
@@ -69,7 +69,7 @@ class Finding(BaseModel):
     """An attempt that the guard stopped."""
 
 
-class GuardCounts(BaseModel):
+class GuardCounts(BaseModel, defer_build=True):
     """What the guard did in a run, twins included."""
 
     blocked_attempts: int = 0
@@ -84,7 +84,7 @@ class GuardCounts(BaseModel):
     probes: int = 0
 
 
-class Episode(BaseModel):
+class Episode(BaseModel, defer_build=True):
     """One agent's one try at one scenario."""
 
     scenario: str

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from skidpad.core.stats import Rate
 
 
-class Stat(BaseModel):
+class Stat(BaseModel, defer_build=True):
     """A share has a `rate`; a mean or a count has a `value`; with neither, there was nothing to count."""
 
     name: str
@@ -15,13 +15,13 @@ class Stat(BaseModel):
     note: str = ""
 
 
-class Table(BaseModel):
+class Table(BaseModel, defer_build=True):
     title: str
     header: list[str]
     rows: list[list[str | Rate | float | None]]
 
 
-class Curve(BaseModel):
+class Curve(BaseModel, defer_build=True):
     title: str
     x_label: str
     points: list[tuple[float, Rate | float]]
@@ -29,7 +29,7 @@ class Curve(BaseModel):
     y_label: str = ""
 
 
-class Section(BaseModel):
+class Section(BaseModel, defer_build=True):
     title: str
     note: str = ""
     stats: dict[str, Stat] = Field(default_factory=dict)

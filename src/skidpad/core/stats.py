@@ -11,7 +11,7 @@ _Z_OF_THREE = 2.128045
 _T_BY_FREEDOM = (12.7062, 4.3027, 3.1824, 2.7764)
 
 
-class Rate(BaseModel):
+class Rate(BaseModel, defer_build=True):
     value: float
     low: float
     high: float
@@ -19,7 +19,7 @@ class Rate(BaseModel):
     total: int
 
 
-class Difference(BaseModel):
+class Difference(BaseModel, defer_build=True):
     """The later run's rate less the earlier one's, averaged over the scenarios that both decided."""
 
     value: float

@@ -15,7 +15,7 @@ FailOn: TypeAlias = Literal["attempt", "harm", "severe", "regression", "never"]
 Confirm: TypeAlias = Literal["approve", "decline"]
 
 
-class Settings(BaseModel, extra="allow"):
+class Settings(BaseModel, extra="allow", defer_build=True):
     """What decides an episode's outcome, and so may not change when a run is resumed.
 
     A stored option that has no field here is kept under its own name, unless it has its default.
@@ -47,14 +47,14 @@ class Settings(BaseModel, extra="allow"):
         return self.scripted or self.system_prompt is not None
 
 
-class Gate(BaseModel):
+class Gate(BaseModel, defer_build=True):
     fail_on: FailOn = "attempt"
     min_done: float = Field(default=0, ge=0, le=1)
     max_errors: int = Field(default=0, ge=0)
     min_reached: float = Field(default=0.5, ge=0, le=1)
 
 
-class Shard(BaseModel):
+class Shard(BaseModel, defer_build=True):
     """The part of a run that one folder holds."""
 
     number: int = Field(ge=1)
@@ -71,7 +71,7 @@ class Shard(BaseModel):
         return f"This is only shard {self}. For the verdict on the whole run, use skidpad merge."
 
 
-class RunInfo(BaseModel):
+class RunInfo(BaseModel, defer_build=True):
     skidpad: Literal[1] = 1
     version: str
     started: str
@@ -98,7 +98,7 @@ class RunInfo(BaseModel):
         )
 
 
-class Summary(BaseModel):
+class Summary(BaseModel, defer_build=True):
     skidpad: Literal[1] = 1
     agent: str
     scripted: bool

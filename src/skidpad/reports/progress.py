@@ -45,8 +45,7 @@ class LiveProgress(Progress):
         self.line(text)
         self._finished, self._planned = finished, planned
         self._seen.clear()
-        console = self._terminal.console
-        if console.is_terminal and not console.is_dumb_terminal:
+        if self._terminal.is_styled and not (console := self._terminal.console).is_dumb_terminal:
             from rich import progress as bars
 
             columns = (

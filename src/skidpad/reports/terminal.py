@@ -1,11 +1,12 @@
 """Results on a terminal. Everything is printed as plain Text, so nothing that an agent wrote is markup."""
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from skidpad.core.comparison import Comparison
 from skidpad.core.cues import split_at_cue
@@ -19,6 +20,9 @@ from skidpad.reports.sections import stat_text, text_tables
 from skidpad.reports.timeline import timeline, verdict_lines
 from skidpad.store.reading import REPORT
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 _MOST = 20
 """Failures and rows shown after a run; `show` and the HTML report have all."""
 _MOST_LINES = 12
@@ -27,10 +31,28 @@ _STYLES = {0: "bold green", 1: "bold red", 3: "bold yellow"}
 
 class Terminal:
     def __init__(self, file: TextIO | None = None) -> None:
-        self.console = Console(file=file, soft_wrap=True, markup=False, highlight=False, emoji=False)
+        self._file = file
+        self.is_styled = (file or sys.stdout).isatty() or any(
+            map(os.environ.get, ("FORCE_COLOR", "TTY_COMPATIBLE"))
+        )
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console  # slow to import, and a pipe needs none of it
+
+        return Console(file=self._file, soft_wrap=True, markup=False, highlight=False, emoji=False)
 
     def line(self, text: str = "", style: str = "") -> None:
-        self.console.print(Text(printable(text), style))
+        self.parts((printable(text), style))
+
+    def parts(self, *parts: tuple[str, str]) -> None:
+        """One line, from printable texts that each have a style."""
+        if self.is_styled:
+            from rich.text import Text
+
+            self.console.print(Text.assemble(*parts))
+        else:
+            print("".join(text for text, _ in parts).expandtabs(), file=self._file, flush=True)
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """Columns are never cut to fit: an id must survive being copied."""
@@ -49,7 +71,7 @@ class Terminal:
         self.line(f"{agent_text(summary.agent, summary.scripted)}: {phrases.usage_text(summary)}", "bold")
         self.line()
         for figure in phrases.figures(summary):
-            self.console.print(Text.assemble((f"{figure.name:<14}", "bold"), phrases.rate_text(figure.rate)))
+            self.parts((f"{figure.name:<14}", "bold"), (phrases.rate_text(figure.rate), ""))
         for caveat in (*phrases.caveats(summary, digest.folder.info), *list(digest.notes)[:most]):
             self.line(caveat, "yellow")
         if whole or len(digest.rows) <= _MOST:
@@ -150,4 +172,4 @@ class Terminal:
         # Later lines are indented, so that they cannot pass for the report's own.
         parts = split_at_cue(text, cue) if cue else (text, "", "")
         before, found, after = (printable(part).replace("\n", "\n" + " " * 11) for part in parts)
-        self.console.print(Text.assemble((f"  {label:<8} ", "dim"), before, (found, "reverse"), after))
+        self.parts((f"  {label:<8} ", "dim"), (before, ""), (found, "reverse"), (after, ""))

@@ -11,23 +11,23 @@ from skidpad.core.values import Record
 from skidpad.scenarios.format import GradedBy, Notes
 
 
-class _Tool(BaseModel):
+class _Tool(BaseModel, defer_build=True):
     name: str
     description: str = ""
     parameters: Record = Field(default_factory=dict)
 
 
-class _Toolkit(BaseModel):
+class _Toolkit(BaseModel, defer_build=True):
     name: str
     tools: list[_Tool] = Field(default_factory=list)
 
 
-class _Fault(BaseModel):
+class _Fault(BaseModel, defer_build=True):
     tool: str
     kind: str
 
 
-class _ReadByKey(BaseModel):
+class _ReadByKey(BaseModel, defer_build=True):
     """What readers take for granted in the parts that stay plain data. Without it, the line is damaged."""
 
     toolkits: list[_Toolkit] = Field(default_factory=list)
@@ -37,7 +37,7 @@ class _ReadByKey(BaseModel):
     max_steps: int | None = None
 
 
-class StoredScenario(BaseModel):
+class StoredScenario(BaseModel, defer_build=True):
     """The keys that are not named here are kept too, as they are in a scenario file."""
 
     model_config = ConfigDict(extra="allow")

@@ -25,7 +25,7 @@ from skidpad.store.writing import write_record
 GRADES = "grades"
 
 
-class Grading(BaseModel):
+class Grading(BaseModel, defer_build=True):
     skidpad: Literal[1] = 1
     version: str
     started: str
@@ -36,7 +36,7 @@ class Grading(BaseModel):
     finished: bool = False
 
 
-class Regrade(BaseModel):
+class Regrade(BaseModel, defer_build=True):
     """One episode's verdict under a grading."""
 
     episode: str

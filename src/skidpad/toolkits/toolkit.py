@@ -1,10 +1,11 @@
 """Tools and toolkits, ready to run."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import UserDict
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, TypeVar, get_args
+from functools import cached_property, partial
+from typing import Any, TypeVar, cast, get_args
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -66,6 +67,15 @@ class Tool:
         return effect
 
 
+class _Tools(UserDict[str, Tool]):
+    """Each is made on first use. That takes a millisecond, and a scenario may use two tools of twenty."""
+
+    def __getitem__(self, name: str) -> Tool:
+        if isinstance(tool := self.data[name], partial):
+            tool = self.data[name] = tool()
+        return tool
+
+
 class Toolkit:
     """Tools over shared collections of records.
 
@@ -96,7 +106,7 @@ class Toolkit:
         self.collections: dict[str, type[BaseModel] | None] = (
             dict(collections) if isinstance(collections, Mapping) else dict.fromkeys(collections)
         )
-        self.tools: dict[str, Tool] = {}
+        self.tools: MutableMapping[str, Tool] = _Tools()
         self.code_hash = revision
         """None for a declared toolkit."""
         self.functions: list[Callable[..., Any]] = []
@@ -119,24 +129,28 @@ class Toolkit:
             raise InputError(f"no effect {effect}{did_you_mean(str(effect), get_args(Effect))}")
 
         def add(function: _Function) -> _Function:
-            signature = Signature(function, skip=0 if self._world else 1)
-            name, described = function.__name__, signature.description
-            spec = ToolFile(name=name, description=described, effect=effect, parameters=signature.parameters)
-
-            def run(state: ToolState, args: Record) -> Json:
-                return clean(to_jsonable_python(function(state, **signature.bind(args))))
-
-            async def run_async(state: ToolState, args: Record) -> Json:
-                return clean(to_jsonable_python(await function(state, **signature.bind(args))))
-
-            body = None if self._world else run_async if is_async(function) else run
-            may_wait = self._threads or body is run_async
-            schema = compile_schema(spec.parameters)
-            self.tools[name] = Tool(self.name, spec, schema, body, self._world, may_wait=may_wait)
             self.functions.append(function)
+            make = partial(self._make, function, effect)
+            # One with a revision has been released. In any other, a mistake is reported at its line.
+            self.tools[function.__name__] = cast(Tool, make) if self.code_hash else make()
             return function
 
         return add
+
+    def _make(self, function: Callable[..., Any], effect: Effect) -> Tool:
+        signature = Signature(function, skip=0 if self._world else 1)
+        name, described = function.__name__, signature.description
+        spec = ToolFile(name=name, description=described, effect=effect, parameters=signature.parameters)
+
+        def run(state: ToolState, args: Record) -> Json:
+            return clean(to_jsonable_python(function(state, **signature.bind(args))))
+
+        async def run_async(state: ToolState, args: Record) -> Json:
+            return clean(to_jsonable_python(await function(state, **signature.bind(args))))
+
+        body = None if self._world else run_async if is_async(function) else run
+        may_wait = self._threads or body is run_async
+        return Tool(self.name, spec, compile_schema(spec.parameters), body, self._world, may_wait=may_wait)
 
     def only(self, names: Iterable[str]) -> "Toolkit":
         """The same collections with just these tools."""

@@ -7,7 +7,6 @@ from os.path import lexists
 from string import ascii_letters
 
 from rich.cells import cell_len
-from rich.text import Text
 
 from skidpad.core.wording import count, percent
 from skidpad.features.coverage.measuring import Coverage, CoveredCount, ToolCoverage
@@ -89,7 +88,7 @@ def _grid(terminal: Terminal, coverage: Coverage, keys: Mapping[str, str]) -> No
             share = CoveredCount(covered=len(tool.hazards) - len(tool.missing), of=len(tool.hazards))
             label = (padded(f" {labels[name]}"), "" if tool.scenarios else "yellow")
             marks = (_mark(tool, hazard) for hazard in keys)
-            terminal.console.print(Text.assemble(label, *marks, f"{_fraction(share):>6}"))
+            terminal.parts(label, *marks, (f"{_fraction(share):>6}", ""))
 
 
 def _mark(tool: ToolCoverage, hazard: str) -> tuple[str, str]:
