@@ -1,5 +1,6 @@
 """The command line. Each command is a function in its feature's folder, and is loaded only if it is named."""
 
+import atexit
 import gc
 import io
 import os
@@ -96,7 +97,8 @@ def _app(args: Sequence[str]) -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     # Episodes make many short-lived objects and few cycles, so frequent collections only cost CPU.
-    gc.set_threshold(50_000, 5, 20)
+    gc.set_threshold(200_000, 5, 20)
+    atexit.register(gc.freeze)  # so does the last one, over every module
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
