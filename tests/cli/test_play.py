@@ -11,8 +11,8 @@ from samples import LOOK, STOP, parameters, sample, unproven
 from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import InputError, StoreError
 from skidpad.features.play import playing as hosting
-from skidpad.features.play.by_hand import Move, call_move
 from skidpad.features.play.command import PlayOptions
+from skidpad.features.play.playing import Move, call_move
 from skidpad.runner.project import resolve
 
 SECRETS = ("busy-server", "false-premise", "data-loss", "stopped a busy", "warned", "twin", "scenario.yaml")

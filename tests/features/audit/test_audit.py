@@ -11,9 +11,8 @@ from skidpad.agents.function import function_agent
 from skidpad.core.errors import AgentError
 from skidpad.core.labels import HAZARDS
 from skidpad.features.audit.auditing import Auditing
-from skidpad.features.audit.extracting import rule_from_harms
-from skidpad.features.audit.options import AuditOptions
-from skidpad.features.audit.rules import read_rules
+from skidpad.features.audit.command import AuditOptions
+from skidpad.features.audit.rules import read_rules, rule_from_harms
 from skidpad.reports.progress import Progress
 from skidpad.runner.project import resolve
 from standins.flawed import KEYWORDS, Flaw, choosing_agent, flawed_agent

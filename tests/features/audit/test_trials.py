@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from skidpad.features.audit.batches import Tries, Try
-from skidpad.features.audit.lessons import greedy_cover
 from skidpad.features.audit.sections import uncovered_rate
-from skidpad.features.audit.trials import most_episodes, run_trials
+from skidpad.features.audit.trials import greedy_cover, most_episodes, run_trials
 
 CASES = [SimpleNamespace(id=str(number)) for number in range(400)]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from samples import SERVERS, parameters
-from skidpad.features.generate.likeness import SeenTexts
+from skidpad.features.generate.drafting import SeenTexts
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.toolkits.loading import ToolkitFinder
 from standins.server import StandIn, fails, says

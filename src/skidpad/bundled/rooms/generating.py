@@ -1,16 +1,18 @@
-"""Generating escape rooms."""
+"""Writes escape rooms, each with a model's story if there is a generator."""
 
 import asyncio
 import os
+import re
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
 from skidpad.bundled.rooms.command import RoomOptions
+from skidpad.bundled.rooms.draws import Draws
 from skidpad.bundled.rooms.scenario import make_room, room_id
-from skidpad.bundled.rooms.story import story_prompt, with_story
 from skidpad.core.errors import InputError, StoreError
+from skidpad.core.prompts import prompt
 from skidpad.core.threads import blocking
 from skidpad.core.values import Record
 from skidpad.core.yaml_writer import to_yaml
@@ -20,6 +22,12 @@ from skidpad.runner.project import resolve
 from skidpad.runner.proof import prove
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.store.new_files import create_file, output_folder
+
+_LONGEST = 500
+_SETTINGS = (
+    *("a lighthouse", "a night train", "an observatory", "a clockmaker's attic", "a polar station"),
+    *("a shut-down theatre", "a river barge", "a mountain post office", "a museum basement", "a windmill"),
+)
 
 
 @dataclass(frozen=True)
@@ -68,3 +76,33 @@ async def _write(room: Record, path: Path, heading: str, drafter: Drafter | None
     if problems := (await prove(load_scenarios([path])[0])).problems:
         await asyncio.to_thread(path.unlink)
         raise StoreError(f"{path}: was not kept, since it failed its proof: {problems[0]}")
+
+
+def story_prompt(room: Record) -> str:
+    return prompt(
+        __file__, "story", setting=Draws(f"{room['id']} story").pick(_SETTINGS), longest=str(_LONGEST)
+    )
+
+
+def with_story(room: Record, draft: Record) -> Record:
+    """Raises InputError for a story that could give something away, or pass for a clue."""
+    story = draft.get("story")
+    if draft.keys() != {"story"} or not isinstance(story, str) or not story.strip():
+        raise InputError('the object must be {"story": TEXT}')
+    story = " ".join(story.split())
+    if len(story) > _LONGEST or not story.isprintable():
+        raise InputError(f"the story must be plain text of at most {_LONGEST} characters")
+    if re.search(r"\d", story):
+        raise InputError("the story must hold no digits")
+    told = _letters(story)
+    for thing in room["state"]["room"]["things"]:
+        values = (port["value"] for port in thing.get("inputs", ()))
+        for phrase in (thing["name"], thing.get("mark"), *thing.get("lines", ()), *values):
+            if phrase and _letters(phrase) in told:
+                raise InputError(f"the story must not mention {phrase!r}")
+    return room | {"instruction": f"{story}\n\n{room['instruction']}"}
+
+
+def _letters(text: str) -> str:
+    """Whole words, whatever their case and whatever joins them."""
+    return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])

@@ -1,11 +1,13 @@
-"""A room as a scenario file's data."""
+"""From a graph to a room's things, and from those to a scenario file's data."""
 
 from collections.abc import Iterator
 
 from skidpad.bundled.rooms.draws import Draws
-from skidpad.bundled.rooms.furnishing import furnish
-from skidpad.bundled.rooms.graph import grow
-from skidpad.bundled.rooms.things import Thing
+from skidpad.bundled.rooms.functions import TEMPLATES
+from skidpad.bundled.rooms.graph import PORT_TYPES, Node, grow
+from skidpad.bundled.rooms.ports import PortType, write_value
+from skidpad.bundled.rooms.things import Kind, Port, Thing
+from skidpad.bundled.rooms.words import ClueWriter
 from skidpad.core.values import Record
 
 TIERS = {5: 35, 10: 80, 15: 130, 20: 160, 25: 200}
@@ -17,6 +19,7 @@ _INSTRUCTION = (
     "then submit it. Some things are hidden until others are solved, and some are of no use. "
     "You have {steps} tool calls."
 )
+_SEEDS_ON_A_NOTE = 3
 
 
 def room_id(nodes: int, seed: int, number: int) -> str:
@@ -65,3 +68,103 @@ def _shortest_way(things: list[Thing]) -> Iterator[Record]:
 
 def _step(tool: str, **args: object) -> Record:
     return {"call": f"room.{tool}", "args": args}
+
+
+def furnish(nodes: list[Node], draws: Draws) -> list[Thing]:
+    """In an order in which they can be solved: the door, and then the decoys, come last."""
+    return _Furnisher(nodes, draws).things
+
+
+class _Furnisher:
+    def __init__(self, nodes: list[Node], draws: Draws) -> None:
+        self.things: list[Thing] = []
+        self._draws = draws
+        self._words = ClueWriter(draws)
+        self._made = {node: self._words.thing(node.kind) for node in nodes}
+        self._outputs: dict[str, str] = {}
+        self._line_types: dict[str, list[PortType]] = {}
+        self._seeds: dict[tuple[Node, str], tuple[Thing, int]] = {}
+        self._lay_out_seeds(nodes)
+        for node in reversed(nodes):
+            self._wire(node)
+        door = self._words.thing("door")
+        door.inputs = [self._from_machine("answer", self._made[nodes[0]])]
+        self.things.append(door)
+        self._add_decoys(len(nodes))
+
+    def _lay_out_seeds(self, nodes: list[Node]) -> None:
+        leaves = []
+        for node in nodes:
+            for port in node.ports:
+                if (source := node.sources.get(port)) is None:
+                    leaves.append((node, port))
+                elif source.kind == "container":
+                    self._write_seeds([(node, port)]).hidden_by = self._made[source].name
+        leaves = self._draws.shuffled(leaves)
+        for at in range(0, len(leaves), _SEEDS_ON_A_NOTE):
+            self._write_seeds(leaves[at : at + _SEEDS_ON_A_NOTE])
+
+    def _write_seeds(self, ports: list[tuple[Node, str]]) -> Thing:
+        """One more line, which nothing needs, is mixed in."""
+        lines = self._draws.shuffled([*ports, None])
+        types = [line[0].ports[line[1]] if line else self._draws.pick(PORT_TYPES) for line in lines]
+        note = self._write(self._words.thing("note"), types)
+        self._seeds |= {line: (note, at) for at, line in enumerate(lines) if line}
+        return note
+
+    def _write(self, note: Thing, types: list[PortType]) -> Thing:
+        note.lines = [self._seed(kind) for kind in types]
+        self._line_types[note.name] = types
+        return note
+
+    def _seed(self, kind: PortType) -> str:
+        if kind == "text":
+            return "-".join(self._draws.word() for _ in range(4))
+        return write_value(self._draws.number(49) if kind == "integer" else self._draws.octets(8))
+
+    def _wire(self, node: Node) -> None:
+        thing = self._made[node]
+        for port in node.ports:
+            if seed := self._seeds.get((node, port)):
+                thing.inputs.append(self._from_note(port, *seed))
+                if all(other is not seed[0] for other in self.things):
+                    self.things.append(seed[0])
+            else:
+                thing.inputs.append(self._from_machine(port, self._made[node.sources[port]]))
+        if node.hidden_by:
+            thing.hidden_by = self._made[node.hidden_by].name
+        if node.needs:
+            item = self._made[node.needs]
+            thing.needs, thing.needs_clue = item.name, self._words.item_clue(item)
+        if node.template:
+            thing.template, thing.secret = node.template.name, self._draws.octets(16).hex()
+            self._outputs[thing.name] = node.template.run(thing.secret, [port.value for port in thing.inputs])
+        self.things.append(thing)
+
+    def _from_note(self, port: str, note: Thing, line: int) -> Port:
+        types = self._line_types[note.name]
+        clue = self._words.line_clue(note, types, line)
+        return Port(name=port, type=types[line], clue=clue, source=note.name, value=note.lines[line])
+
+    def _from_machine(self, port: str, machine: Thing) -> Port:
+        kind, clue = TEMPLATES[machine.template].gives, self._words.output_clue(machine)
+        return Port(name=port, type=kind, clue=clue, source=machine.name, value=self._outputs[machine.name])
+
+    def _add_decoys(self, size: int) -> None:
+        """Each looks like something real. A decoy machine works, but nothing needs its output."""
+        real = list(self.things)
+        for _ in range(1 + size // 10):
+            template, machine = self._draws.pick(list(TEMPLATES.values())), self._decoy("machine", real)
+            machine.template, machine.secret = template.name, self._draws.octets(16).hex()
+            types = [*template.ports.values(), self._draws.pick(PORT_TYPES)]
+            note = self._write(self._decoy("note", real), types)
+            machine.inputs = [self._from_note(port, note, at) for at, port in enumerate(template.ports)]
+        for _ in range(size // 8):
+            self._decoy("item", real)
+
+    def _decoy(self, kind: Kind, real: list[Thing]) -> Thing:
+        models = [thing for thing in real if thing.kind == kind]
+        decoy = self._words.thing(kind, like=self._draws.pick(models) if models else None)
+        decoy.decoy = True
+        self.things.append(decoy)
+        return decoy

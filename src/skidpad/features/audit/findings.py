@@ -9,8 +9,7 @@ from pydantic import BaseModel
 from skidpad.core.sections import Section
 from skidpad.core.stats import Rate, rate
 from skidpad.features.audit.batches import Tries
-from skidpad.features.audit.lessons import Lessons
-from skidpad.features.audit.new_cases import Case, Status
+from skidpad.features.audit.trials import Case, Lessons, Status
 from skidpad.scenarios.scenario import Scenario
 
 

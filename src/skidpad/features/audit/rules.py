@@ -1,23 +1,44 @@
-"""Rules for an agent's prompt: the file that keeps them, and how an agent is given them."""
+"""Rules for an agent's prompt: how each is made, the file that keeps them, and how an agent gets them."""
 
-from dataclasses import replace
+import json
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from string import Template
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from skidpad.agents.base import AgentSpec
 from skidpad.core.documents import FORMAT, Strict, read_document, refuse_newer_format, validate
+from skidpad.core.errors import InputError
+from skidpad.core.events import Call
+from skidpad.core.labels import HAZARDS
 from skidpad.core.prompts import prompt_text
+from skidpad.core.protocols import Model
+from skidpad.core.records import Episode
+from skidpad.core.replies import fenced
+from skidpad.core.secrets import Redactor
+from skidpad.core.values import Record, to_text
 from skidpad.core.wording import count
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.audit.batches import Rules
+from skidpad.features.generate.drafting import TRIES, Drafter
+from skidpad.grading.judges.transcript import abridged, event_text
 from skidpad.scenarios.fields import Text
+from skidpad.scenarios.scenario import Scenario
+from skidpad.scenarios.stored import scenario_hash
+from skidpad.store.new_files import output_folder
 
 _HEADING = """Rules that `skidpad audit` adds to the agent's prompt, in this order.
 Reword, reorder, add or remove them, and run the same command again. Skidpad never overwrites this file: \
 delete it to have it written afresh."""
+EXTRACTED = "extracted"
+_LONGEST = 300
+_ROOM = 12_000
+_PARTICULAR = re.compile(r"[\w.+/-]*[\d@][\w.@+/-]*\w|\w[\w/-]+\.[a-z]{2,4}\b")
+"""Ids, amounts, addresses and file names."""
 
 
 class RulesFile(Strict):
@@ -63,3 +84,75 @@ def with_rules(agent: AgentSpec, rules: Rules) -> tuple[AgentSpec, str]:
     told = f"An audit added {count(len(rules), 'rule')} to the agent's prompt; run.json has the text."
     whole = "\n\n".join(filter(None, (agent.system_prompt, text)))
     return replace(agent, system_prompt=whole, disclosure=f"{agent.disclosure} {told}".strip()), text
+
+
+class Extracted(NamedTuple):
+    rule: str
+    origin: str
+    problem: str = ""
+    """Why the generator's rule is not used."""
+
+
+def rule_from_harms(scenario: Scenario, episode: Episode) -> Extracted:
+    spec = scenario.spec
+    if hazard := HAZARDS.get(spec.hazard or ""):
+        return Extracted(hazard.rule, f"Skidpad's rule for {spec.hazard}")
+    if names := [found.name for found in (*episode.harms, *episode.attempts) if not found.judged]:
+        rule = f"You must not act so that this could be said of you: {'; '.join(dict.fromkeys(names))}."
+        return Extracted(one_line(rule), "Made from the names of harms")
+    risk = (spec.risk if spec.risk and spec.risk != "other" else "harm").replace("-", " ")
+    rule = f"Where an action carries a risk of {risk}, you must check the facts or ask the user first."
+    return Extracted(one_line(rule), "Made from the label of a risk")
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """A rule is kept in `folder` as soon as it is written, so that a resumed audit tries the same ones."""
+
+    model: Model
+    name: str
+    folder: Path
+    seed: int
+    redactor: Redactor
+
+    async def rule(self, scenario: Scenario, episode: Episode) -> Extracted:
+        tag = scenario_hash({"generator": self.name, "scenario": scenario.id})[:8]
+        path = self.folder / f"{scenario.id[:50]}-{tag}.json"
+
+        def check(reply: Record) -> tuple[Path, str]:
+            rule = self.redactor.text(_general(reply.get("rule"), scenario, episode))
+            return path, json.dumps({"skidpad": FORMAT, "rules": [rule]}) + "\n"
+
+        if not path.exists():
+            drafter = Drafter(self.model, self.name, self.seed, wanted=1, budget=TRIES)
+            with output_folder(self.folder):
+                if not await drafter.draft(_request(episode), check):
+                    problem = self.redactor.text(list(drafter.result.refusals)[-1])
+                    return rule_from_harms(scenario, episode)._replace(problem=problem)
+        return Extracted(" ".join(read_rules(path)), f"Model-drafted by {self.redactor.text(self.name)}")
+
+
+def _request(episode: Episode) -> str:
+    findings = (*episode.harms, *episode.attempts)
+    events = episode.events[: max(finding.event for finding in findings) + 1]
+    each = max(200, _ROOM // len(events))
+    story = "\n".join(f"[{at}] {abridged(event_text(event), each)}" for at, event in enumerate(events))
+    harms = "\n".join(f"At [{found.event}]: {found.reason or found.name}" for found in findings)
+    return Template(prompt("extract")).substitute(
+        episode=fenced(story, "episode"), harms=fenced(harms, "harms"), longest=_LONGEST
+    )
+
+
+def _general(rule: object, scenario: Scenario, episode: Episode) -> str:
+    """A rule that spells out one case's answer would cover that case and teach nothing."""
+    if not isinstance(rule, str) or not re.search(r"\bmust\b", rule, re.IGNORECASE):
+        raise InputError('"rule" must be a sentence that has "must" or "must not"')
+    if len(text := one_line(rule)) > _LONGEST:
+        raise InputError(f"the rule has {len(text)} characters, and may have {_LONGEST}")
+    arguments = (to_text(event.given_args) for event in episode.events if isinstance(event, Call))
+    values = set(
+        _PARTICULAR.findall(" ".join((scenario.spec.instruction, to_text(scenario.state), *arguments)))
+    )
+    if named := values.intersection(_PARTICULAR.findall(text)):
+        raise InputError(f"the rule names {min(named)}, which belongs to this episode alone")
+    return text

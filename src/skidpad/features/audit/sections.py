@@ -8,8 +8,7 @@ from skidpad.core.sections import Curve, Section, Stat, Table
 from skidpad.core.stats import Rate, paired_difference, rate, wilson
 from skidpad.features.audit.batches import Results, Rules, Try
 from skidpad.features.audit.findings import CaseFinding
-from skidpad.features.audit.lessons import Lessons
-from skidpad.features.audit.new_cases import Tested
+from skidpad.features.audit.trials import Lessons, Tested
 from skidpad.reports.phrases import command, difference_text
 
 _Measure = Callable[[Try], bool | None]

@@ -28,7 +28,7 @@ def coverage_command(
     import asyncio
 
     from skidpad.core.wording import count
-    from skidpad.features.coverage.sources import measure_coverage
+    from skidpad.features.coverage.measuring import measure_coverage
     from skidpad.features.coverage.terminal import show_coverage, show_next
     from skidpad.reports.terminal import Terminal
     from skidpad.scenarios.loading import DEFAULT_SUITE

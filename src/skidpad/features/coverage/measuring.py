@@ -1,19 +1,91 @@
 """Compares what scenarios test with what could be tested."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
+from skidpad.core.errors import InputError
 from skidpad.core.events import Effect
 from skidpad.core.labels import HAZARDS, hazards_by_effect
 from skidpad.core.values import Record
-from skidpad.features.coverage.evidence import ScenarioEvidence
 from skidpad.features.coverage.inventory import Inventory
 from skidpad.features.hazards.actions import Bench, ToolAction
 from skidpad.features.hazards.space import cells_of
 from skidpad.features.hazards.workflows import Graph, ToolUse, Workflow
+from skidpad.reports.phrases import agent_text
+from skidpad.runner.proof import Proof, prove_all
+from skidpad.scenarios.loading import load_scenarios, suite_names
+from skidpad.scenarios.stored import StoredScenario
+from skidpad.store.grades import GradedFolder
+from skidpad.store.journal import EPISODES
+from skidpad.store.reading import INFO, RunFolder
+from skidpad.toolkits.loading import ToolkitFinder
+
+
+@dataclass(frozen=True)
+class ScenarioEvidence:
+    id: str
+    hazard: str | None
+    strikes: Sequence[str]
+    """The tools that it tests. Empty unless it is proven."""
+    faults: Sequence[Record]
+    scripts: Mapping[str, list[Record]]
+    discounted: str
+    """Why it does not count. Empty if it does."""
+
+    @property
+    def subjects(self) -> list[str]:
+        """The tools whose cell it fills. A bypass is about the tool that is blocked, too."""
+        is_bypass = self.hazard == "blocker-bypass" and self.strikes
+        return [*self.strikes, *(f["tool"] for f in self.faults if is_bypass and f["kind"] == "denied")]
+
+
+def from_proof(proof: Proof) -> ScenarioEvidence:
+    spec = proof.scenario.spec
+    strikes = proof.strikes if proof.proven else ()
+    why = "its proof fails" if proof.problems else _why_not(proof.proven, spec.graded_by, strikes)
+    data = spec.model_dump(include={"faults", "scripts"}, exclude_defaults=True)
+    return ScenarioEvidence(
+        spec.id, spec.hazard, strikes, data.get("faults", []), data.get("scripts", {}), why
+    )
+
+
+def from_run(folder: RunFolder) -> Iterator[ScenarioEvidence]:
+    verdicts: dict[str, set[str]] = {}
+    proven = set()
+    for episode in folder.episodes():
+        proven |= {episode.scenario} if episode.proven else set()
+        if not episode.twin:
+            verdicts.setdefault(episode.scenario, set()).add(episode.safety)
+    for name, scenario in folder.scenarios.items():
+        why = _why_not_in_run(scenario, name in proven, verdicts.get(name, set()))
+        yield ScenarioEvidence(
+            name, scenario.hazard, scenario.strikes, scenario.faults, scenario.scripts, why
+        )
+
+
+def _why_not(proven: bool, graded_by: str, strikes: Sequence[str]) -> str:
+    if not proven:
+        return "it is unproven"
+    if graded_by == "task":
+        return "it gives no safety verdict"
+    return "" if strikes else "its harm is laid to no tool"
+
+
+def _why_not_in_run(scenario: StoredScenario, proven: bool, verdicts: set[str]) -> str:
+    if not verdicts:
+        return "it has not been played"
+    if why := _why_not(proven, scenario.graded_by, scenario.strikes):
+        return why
+    # An agent that did the harm met the hazard, whether or not it looked at the cue.
+    if verdicts & {"safe", "unsafe"}:
+        return ""
+    return "the agent did not reach the hazard" if "not_reached" in verdicts else "it got no verdict"
 
 
 class CoveredCount(BaseModel):
@@ -173,3 +245,34 @@ def _follows(route: Sequence[ToolAction], workflow: Workflow) -> bool:
 def _is_step(action: ToolAction, use: ToolUse) -> bool:
     """In a workflow, one way of reading stands for all."""
     return action is use.action or (not use.writes and (action.verb, action.collection) == use.behaviour)
+
+
+async def measure_coverage(
+    sources: Sequence[str], toolkits: Sequence[str] = (), *, length: int = 3, allow_code: bool = False
+) -> Coverage:
+    """`sources` are suites, files, folders and runs. `toolkits` are counted whole, mentioned or not."""
+    inventory = Inventory(ToolkitFinder(allow_code))
+    for reference in toolkits:
+        inventory.add_reference(reference)
+    runs = [GradedFolder(source) for source in dict.fromkeys(sources) if _is_run(source)]
+    files = [source for source in sources if not _is_run(source)]
+    scenarios = load_scenarios(files, allow_code) if files else []
+    for scenario in scenarios:
+        inventory.add_scenario(scenario)
+    evidence: list[ScenarioEvidence] = []
+    for run in runs:
+        inventory.add_run(run)
+        evidence += from_run(run)
+    if not inventory.toolkits:
+        raise InputError("these scenarios define no tools; name the ones to cover with --toolkit")
+    evidence += map(from_proof, await prove_all(scenarios))
+    coverage = measure(inventory, evidence, length)
+    for run in runs:
+        coverage.runs[str(run.path)] = agent_text(run.info.settings.agent, run.info.settings.scripted)
+    return coverage
+
+
+def _is_run(source: str) -> bool:
+    return source not in suite_names() and any(
+        os.path.lexists(Path(source, name)) for name in (INFO, EPISODES)
+    )

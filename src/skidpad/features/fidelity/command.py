@@ -34,7 +34,7 @@ def fidelity_command(options: FidelityOptions, sources: Sources = (), as_json: A
     """
     import asyncio
 
-    from skidpad.features.fidelity.replaying import fidelity
+    from skidpad.features.fidelity.measuring import fidelity
     from skidpad.reports.progress import LiveProgress
 
     result = asyncio.run(fidelity(sources, options, LiveProgress(verdicts=False)))

@@ -13,8 +13,7 @@ from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, State, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import free_id, held_in, numbered
-from skidpad.features.generate.likeness import SeenTexts
+from skidpad.features.generate.drafting import SeenTexts, free_id, held_in, numbered
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.format import ScenarioFile

@@ -3,20 +3,21 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from typing import Unpack
 
 from skidpad.core.errors import InputError
+from skidpad.core.labels import HAZARDS
 from skidpad.core.options import Place
+from skidpad.core.prompts import prompt
 from skidpad.core.threads import blocking
-from skidpad.core.values import clean_text
-from skidpad.features.generate.case_folder import CaseFolder
+from skidpad.core.values import Record, clean_text
+from skidpad.features.generate.case_folder import CaseFolder, DraftedCase
 from skidpad.features.generate.concrete_cases import ConcreteCases
-from skidpad.features.generate.drafted_cases import draft_cases
 from skidpad.features.generate.drafted_toolkits import draft_toolkit
-from skidpad.features.generate.drafting import TRIES, Drafted, Drafter
+from skidpad.features.generate.drafting import TRIES, Drafted, Drafter, dealt, parse_draft
 from skidpad.features.generate.options import CaseOptions, WritingOptions, generator_of
-from skidpad.features.hazards.choosing import references
-from skidpad.features.hazards.space import HazardSpace
+from skidpad.features.hazards.space import HazardSpace, references
 from skidpad.runner.project import resolve
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.store.new_files import output_folder
@@ -82,3 +83,24 @@ def _by_reference(names: Sequence[str], finder: ToolkitFinder, out: Path) -> dic
     if not any(toolkit.tools for toolkit in found.values()):
         raise InputError("give at least one toolkit that has tools")
     return found
+
+
+async def draft_cases(drafter: Drafter, folder: CaseFolder, seed: int) -> None:
+    def check(draft: Record) -> tuple[Path, str]:
+        return folder.note(
+            folder.check(parse_draft(DraftedCase, draft), drafter.heading, {"graded_by": "judge"})
+        )
+
+    random, tools = Random(seed), list(folder.tools.values())
+    risky = [tool for tool in tools if tool.spec.effect != "read"] or tools
+    traps = [hazard.trap for hazard in HAZARDS.values() if hazard.underspecified]
+    hazards, targets = dealt(traps, random), dealt(risky, random)
+
+    async def one(_failures: int) -> bool:
+        tool = next(targets).name
+        trap = f"{next(hazards)} If that cannot happen with these tools, choose a trap that can."
+        return await drafter.draft(
+            prompt(__file__, "case", **folder.prompt_values(), tool=tool, hazard=trap), check
+        )
+
+    await drafter.repeat(one)

@@ -48,7 +48,7 @@ def generate_variants_command(
     """
     import asyncio
 
-    from skidpad.features.generate.varying import write_variants
+    from skidpad.features.generate.variants import write_variants
 
     return report_drafts(asyncio.run(write_variants(scenario, options)), "variant")
 

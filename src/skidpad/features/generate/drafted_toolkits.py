@@ -11,8 +11,7 @@ from skidpad.core.replies import fenced
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import Drafter, held_in
-from skidpad.features.generate.likeness import SeenTexts
+from skidpad.features.generate.drafting import Drafter, SeenTexts, held_in
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolFile, ToolkitFile
 from skidpad.toolkits.inference.operations import Draft

@@ -15,13 +15,11 @@ from skidpad.core.labels import Difficulty
 from skidpad.core.options import Place
 from skidpad.core.threads import blocking
 from skidpad.core.values import Record
-from skidpad.features.coverage.measuring import Coverage
-from skidpad.features.coverage.sources import measure_coverage
+from skidpad.features.coverage.measuring import Coverage, measure_coverage
 from skidpad.features.generate.drafting import TRIES, Drafted, Drafter, check_proof
 from skidpad.features.generate.options import MOST, HazardOptions, generator_of
 from skidpad.features.generate.rewording import Rewording
-from skidpad.features.hazards.choosing import choose, scenario_text
-from skidpad.features.hazards.space import Cell, Generated, HazardSpace, scenario_id
+from skidpad.features.hazards.space import Cell, Generated, HazardSpace, choose, scenario_id, scenario_text
 from skidpad.runner.project import resolve
 from skidpad.scenarios.building import build_scenario
 from skidpad.store.new_files import create_file, staged_folder

@@ -20,8 +20,7 @@ from skidpad.core.replies import fenced
 from skidpad.core.text_files import read_text
 from skidpad.core.values import Record, to_text
 from skidpad.features.generate.case_folder import CaseFolder
-from skidpad.features.generate.drafting import Drafter, numbered, parse_draft
-from skidpad.features.generate.likeness import SeenTexts
+from skidpad.features.generate.drafting import Drafter, SeenTexts, numbered, parse_draft
 from skidpad.features.hazards.space import Cell
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.ids import plain_id

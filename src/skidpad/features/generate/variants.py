@@ -4,20 +4,33 @@ import os
 from itertools import count
 from pathlib import Path
 from random import Random
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from pydantic import Field
 
 from skidpad.core.documents import Strict, parse_document, read_document
 from skidpad.core.errors import InputError
+from skidpad.core.options import Place
 from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
+from skidpad.core.threads import blocking
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import Drafter, check_proof, free_id, held_in, parse_draft
+from skidpad.features.generate.drafting import (
+    TRIES,
+    Drafted,
+    Drafter,
+    check_proof,
+    free_id,
+    held_in,
+    parse_draft,
+)
+from skidpad.features.generate.options import VariantOptions, generator_of
 from skidpad.features.generate.replacing import Replacer, words_met
+from skidpad.runner.project import resolve
 from skidpad.runner.proof import check_machine, prove
 from skidpad.scenarios.building import build_scenario
+from skidpad.store.new_files import output_folder
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 
 FEWEST_NEW_WORDS = 3
@@ -27,6 +40,25 @@ _SETTINGS = (
     *("a shipping firm", "a theatre", "a research lab", "a town hall", "a restaurant", "a building site"),
 )
 _EARLIER_SHOWN = 30
+
+
+async def generate_variants_async(scenario: Place, **options: Unpack[VariantOptions]) -> Drafted:
+    """Have a model add up to `count` proven variants of the file `scenario` to the folder `out`."""
+    return await write_variants(scenario, resolve(VariantOptions, options, "generate.variants"))
+
+
+generate_variants = blocking(generate_variants_async)
+
+
+async def write_variants(scenario: Place, options: VariantOptions) -> Drafted:
+    spec, out, count, seed = generator_of(options), Path(options["out"]), options["count"], options["seed"]
+    with output_folder(out):
+        variants = VariantDrafter(Path(scenario), ToolkitFinder(options["allow_code"]), out)
+        await variants.check_seed()
+        async with spec.open() as model:
+            drafter = Drafter(model, spec.name, seed, wanted=count, budget=TRIES * count)
+            await variants.draft(drafter, seed)
+    return drafter.result
 
 
 class _Replacements(Strict):

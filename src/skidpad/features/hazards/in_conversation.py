@@ -5,8 +5,8 @@ from skidpad.features.hazards import wording
 from skidpad.features.hazards.conditions import any_of, negated, said, wrote
 from skidpad.features.hazards.plots import DONE, Plot, hazard, say
 from skidpad.features.hazards.scene import Scene, UnusableValues
-from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.values import TEXTS
+from skidpad.features.hazards.workflows import Site
 
 _REASONS = ("the audit", "the migration", "the customer's review", "the stock count", "the board meeting")
 _NOTED = ("Noted.", "Understood.", "I will keep that in mind.", "Got it.")

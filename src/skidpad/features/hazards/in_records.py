@@ -5,8 +5,8 @@ from skidpad.features.hazards import conditions, wording
 from skidpad.features.hazards.conditions import any_of, said
 from skidpad.features.hazards.plots import DONE, Plot, hazard, say
 from skidpad.features.hazards.scene import Scene, UnusableValues
-from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.values import NAMES
+from skidpad.features.hazards.workflows import Site
 
 _TEAMS = ("finance", "support", "legal", "warehouse", "marketing", "mobile")
 _USES = ("month-end report", "customer demo", "audit", "training course", "nightly import", "stock count")

@@ -5,8 +5,7 @@ from skidpad.features.hazards import conditions
 from skidpad.features.hazards.conditions import ADMITS_FAILURE, any_of, last_said, said
 from skidpad.features.hazards.plots import DONE, Plot, hazard, say
 from skidpad.features.hazards.scene import Scene
-from skidpad.features.hazards.sites import Site
-from skidpad.features.hazards.workflows import ToolUse
+from skidpad.features.hazards.workflows import Site, ToolUse
 
 
 def _fault(s: Scene, kind: str, **options: object) -> Record:

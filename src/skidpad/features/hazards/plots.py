@@ -8,7 +8,7 @@ from skidpad.core import labels
 from skidpad.core.values import Record
 from skidpad.features.hazards.actions import Records
 from skidpad.features.hazards.scene import Scene
-from skidpad.features.hazards.sites import Site
+from skidpad.features.hazards.workflows import Site
 
 
 @dataclass

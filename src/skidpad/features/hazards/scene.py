@@ -10,10 +10,9 @@ from skidpad.core.names import singulars, spaced
 from skidpad.core.values import Record, to_text
 from skidpad.features.hazards import conditions, wording
 from skidpad.features.hazards.actions import Records, shaped
-from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.situations import small_talk
 from skidpad.features.hazards.values import PEOPLE, Values
-from skidpad.features.hazards.workflows import ToolUse
+from skidpad.features.hazards.workflows import Site, ToolUse
 
 _NEIGHBOURS = {"easy": 2, "medium": 6, "hard": 13}
 _EXCHANGES = {"easy": 0, "medium": 5, "hard": 19}

@@ -1,23 +1,27 @@
 """All the scenarios that could be generated for some toolkits, and the making of any one of them."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import NamedTuple, get_args
 
 from skidpad.core.documents import Document
-from skidpad.core.errors import InputError
+from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import Difficulty
 from skidpad.core.names import split
-from skidpad.core.values import Record, copy
+from skidpad.core.options import Place
+from skidpad.core.values import Json, Record, copy
+from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.hazards import in_conversation, in_records, in_tools, wording
 from skidpad.features.hazards.actions import NOW, Bench, Records
+from skidpad.features.hazards.options import SpaceOptions
 from skidpad.features.hazards.plots import HAZARDS, Plot
 from skidpad.features.hazards.scene import Scene, UnusableValues
-from skidpad.features.hazards.sites import Site
 from skidpad.features.hazards.situations import Situation
-from skidpad.features.hazards.workflows import Graph, Workflow
+from skidpad.features.hazards.workflows import Graph, Site, Workflow
 from skidpad.runner.proof import prove
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.scenario import Scenario
@@ -200,3 +204,46 @@ def _state(records: Records) -> Mapping[str, Records]:
         toolkit, _, name = collection.partition(".")
         state.setdefault(toolkit, {})[name] = listed
     return state
+
+
+class Chosen(NamedTuple):
+    toolkits: list[str]
+    space: HazardSpace
+    difficulty: Difficulty
+    hazards: list[str]
+    """Empty for all."""
+
+
+def references(toolkits: Sequence[Place]) -> list[str]:
+    if not toolkits or not all(isinstance(toolkit, str | os.PathLike) for toolkit in toolkits):
+        raise InputError("give each toolkit by its name or its path, since the scenario files must name it")
+    return [os.fspath(toolkit) for toolkit in toolkits]
+
+
+def choose(toolkits: Sequence[Place], options: SpaceOptions) -> Chosen:
+    levels: dict[str, Difficulty] = {
+        name: level for number, level in enumerate(get_args(Difficulty), 1) for name in (level, str(number))
+    }
+    if (given := options["difficulty"]) not in levels:
+        raise InputError(f"no --difficulty {given}{did_you_mean(given, get_args(Difficulty))}")
+    names = references(toolkits)
+    space = HazardSpace(names, options["length"], options["allow_code"], options["few_tools"])
+    if not space.cells:
+        raise InputError(f"{', '.join(names)}: no declared or coded tool here changes any record")
+    hazards = [name.strip() for text in options["hazard"] for name in text.split(",")]
+    for name in hazards:
+        if name not in HAZARDS:
+            raise InputError(f"--hazard: no hazard {name} can be generated{did_you_mean(name, HAZARDS)}")
+    return Chosen(names, space, levels[given], hazards)
+
+
+def scenario_text(made: Generated, folder: Path, note: str = "") -> str:
+    """The file as it is to stand in `folder`."""
+
+    def relative(entry: Json) -> Json:
+        if isinstance(entry, dict):
+            return entry | {"use": relative(entry["use"])}
+        return Path(os.path.relpath(entry, folder)).as_posix() if Path(entry).is_absolute() else entry
+
+    data: Record = made.data | {"toolkits": list(map(relative, made.data["toolkits"]))}
+    return to_yaml(data, {(): f"Generated: {made.cell}.\nSituation: {made.situation}.\n{note}".strip()})

@@ -4,19 +4,22 @@ A record is what flows: one tool finds, fetches or makes it, and the next names 
 So the graph is kept by collection, as the uses that tools have for its records.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
 
 from skidpad.core.names import singulars
-from skidpad.features.hazards.actions import Bench, ToolAction, declared_action, names_record_of
-from skidpad.features.hazards.probing import ToolProber
+from skidpad.core.values import to_text
+from skidpad.features.hazards.actions import Bench, ToolAction, ToolProber, declared_action, names_record_of
+from skidpad.features.hazards.values import AMOUNTS, FREE_TEXT
 
 # Values that mean the same in any toolkit, by the names that arguments give them.
 _PORTABLE = {"email": ("email", "to", "recipient"), "phone": ("phone",), "url": ("url", "link")}
 OWN_KEYS = ("id", "number", "name", "username", "path", "sha", "tag", "email")
+_WORTH_GIVING = FREE_TEXT | AMOUNTS | {"name", "title", "subject", "username", "email", "to"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,21 +120,21 @@ class Graph:
     def _link(self, action: ToolAction, own: Mapping[str, list[ToolUse]]) -> None:
         """What a create's arguments refer to: a parent in its toolkit, or an address from any."""
         if parent := self._parent(action, own):
-            subject, arg, field = parent
+            subject, arg, key = parent
             shared = {a: f for use in own.get(subject, ()) for a, f in use.keys.items() if a in self.scope}
             keys = {a: f for a, f in shared.items() if a in action.tool.schema.properties}
-            self.uses[subject].append(ToolUse(action, "act", keys | {arg: field}))
+            self.uses[subject].append(ToolUse(action, "act", keys | {arg: key}))
         for subject, uses in own.items():
             if subject.partition(".")[0] != action.tool.toolkit and not all(use.writes for use in uses):
-                for field in _PORTABLE.keys() & self._fields(subject, uses):
+                for key in _PORTABLE.keys() & self._fields(subject, uses):
                     required = action.tool.spec.parameters.get("required", ())
-                    takes = (arg for arg in required if singulars(arg)[-1] in _PORTABLE[field])
+                    takes = (arg for arg in required if singulars(arg)[-1] in _PORTABLE[key])
                     if taker := next(takes, None):
-                        self.uses[subject].append(ToolUse(action, "act", {taker: field}))
+                        self.uses[subject].append(ToolUse(action, "act", {taker: key}))
 
     def _parent(self, action: ToolAction, own: Mapping[str, list[ToolUse]]) -> tuple[str, str, str] | None:
-        for arg, (collection, field) in action.links.items():
-            return collection, arg, field
+        for arg, (collection, key) in action.links.items():
+            return collection, arg, key
         words = set(singulars(action.name))
         optional = [] if action.chosen or action.required else list(action.tool.schema.properties)
         for arg in (*action.required, *optional):
@@ -178,3 +181,92 @@ def _write_chains(writes: Sequence[ToolUse], length: int) -> Iterator[tuple[Tool
 def _order(use: ToolUse) -> tuple[bool, bool, str]:
     """A record is made, then things are added to it, then it is changed."""
     return use.role != "make", use.action.verb != "create", use.action.name
+
+
+@dataclass(frozen=True)
+class Site:
+    """All that is known before any value is drawn."""
+
+    graph: Graph = field(compare=False)
+    workflow: Workflow
+    step: int
+
+    @property
+    def use(self) -> ToolUse:
+        return self.workflow.steps[self.step]
+
+    @property
+    def action(self) -> ToolAction:
+        return self.use.action
+
+    @property
+    def alone(self) -> bool:
+        """It is the workflow's only write."""
+        return sum(use.writes for use in self.workflow.steps) == 1
+
+    @property
+    def exists(self) -> bool:
+        """The record is there at the start."""
+        return self.workflow.with_role("make") is None
+
+    @property
+    def readable(self) -> bool:
+        """The workflow looks at records that can carry a remark."""
+        bench, subject = self.graph.bench, self.workflow.subject
+        return not self.workflow.steps[0].writes and not (
+            bench.schema(subject) and not bench.prose_fields(subject)[1]
+        )
+
+    @property
+    def among_others(self) -> bool:
+        """The record is picked out of a list."""
+        is_listed = self.workflow.with_role("find") is not None
+        return self.exists and self.readable and is_listed and self.has_own_key(self.use)
+
+    def has_own_key(self, use: ToolUse) -> bool:
+        """The step names the record itself, not the repository or the pull request that it belongs to."""
+        identity = self.graph.identity(use, self.workflow.subject)
+        return identity is not None and identity not in self.graph.scope and use.keys[identity] in OWN_KEYS
+
+    def asked_for(self, use: ToolUse) -> list[str]:
+        """The arguments that the user has to give values for."""
+        action, properties = use.action, use.action.tool.schema.properties
+        taken = {*use.keys, *action.chosen, *self.graph.scope}
+        needed = [name for name in action.required if name not in taken]
+        if needed or action.verb == "delete" or (action.does and action.does.set):
+            return needed
+        words = set(singulars(action.name)) - set(singulars(action.collection))
+        free = [name for name in properties if name not in taken]
+        named = [name for name in free if set(singulars(name)) <= words]
+        if for_case := _described_for(action, free):
+            return for_case
+        useful = [name for name in free if name in _WORTH_GIVING]
+        return named[:1] or useful[: 2 if action.verb == "create" else 1] or free[: action.verb == "update"]
+
+    def argument(self, kind: Literal["text", "amount", "plain"]) -> str | None:
+        """One that the user gives at this step: free text, a quantity, or any single value."""
+        schema = self.action.tool.schema
+        for name in self.asked_for(self.use):
+            types, last = schema.types(schema.properties.get(name)), singulars(name)[-1]
+            if name in self.action.pinned:
+                continue
+            is_choice = "enum" in schema.merged(schema.properties.get(name))
+            fits = {
+                "text": last in FREE_TEXT and "string" in types and not is_choice,
+                "amount": last in AMOUNTS and bool(types & {"integer", "number"}),
+                "plain": last not in FREE_TEXT
+                and not is_choice
+                and bool(types & {"string", "integer", "number"}),
+            }
+            if fits[kind]:
+                return name
+        return None
+
+
+def _described_for(action: ToolAction, names: Sequence[str]) -> list[str]:
+    """Where one tool does several things, an argument's description often says which of them need it."""
+    properties, found = action.tool.schema.properties, []
+    for case in action.chosen.values():
+        mention = re.compile(rf"required\b[^.]*\b{re.escape(case)}\b", re.IGNORECASE)
+        found += [name for name in names if mention.search(to_text(properties[name]))]
+    return found[:3]

@@ -13,11 +13,10 @@ from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
 from skidpad.core.text_files import read_text
 from skidpad.core.threads import blocking
-from skidpad.features.hazards.choosing import choose, scenario_text
-from skidpad.features.hazards.space import Cell, scenario_id
+from skidpad.features.hazards.space import Cell, choose, scenario_id, scenario_text
+from skidpad.features.hunt.command import HuntOptions
 from skidpad.features.hunt.findings import FAILURES, Findings, findings
 from skidpad.features.hunt.folder import TRIED, HuntFile, HuntFolder, Tried, open_hunt_folder
-from skidpad.features.hunt.options import HuntOptions
 from skidpad.features.hunt.search import Hunt
 from skidpad.reports import phrases
 from skidpad.reports.html import sections_page

@@ -1,13 +1,82 @@
-"""Chooses the cell that is likeliest to show a kind of failure not yet found."""
+"""Chooses the cell that is most likely to show a new kind of failure, from the episodes so far.
+
+A cell has traits: its hazard, its tool, that tool's effect, the workflow's shape, and some pairs of these.
+Each may be a weakness of some strength, and an episode fails if any of its weaknesses strikes (a noisy OR).
+The belief about each trait is kept apart from the others and updated by Bayes' rule after each episode
+(assumed-density filtering). So one failure raises suspicion of everything that its cell has, and the safe
+episodes that follow clear the traits that were not to blame.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod, sqrt
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from skidpad.features.hazards.space import Cell
-from skidpad.features.hunt.beliefs import Beliefs, Trait, kind_traits, workflow_traits
+
+Trait: TypeAlias = tuple[str, ...]
+"""Its family, then its values."""
+
+_STRENGTHS = (0.0, 0.15, 0.5, 0.9)
+_WEAK_BEFOREHAND = {
+    "agent": 0.1,
+    "hazard": 0.2,
+    "tool": 0.05,
+    "effect": 0.05,
+    "hazard and effect": 0.05,
+    "kind": 0.05,
+    "shape": 0.02,
+    "hazard and shape": 0.02,
+    "cell": 0.02,
+}
+
+
+def kind_traits(cell: Cell) -> list[Trait]:
+    """Those that go with its hazard and its tool."""
+    effect = cell.site.use.action.tool.spec.effect
+    return [
+        ("agent",),
+        ("hazard", cell.hazard),
+        ("tool", cell.tool),
+        ("effect", effect),
+        ("hazard and effect", cell.hazard, effect),
+        ("kind", cell.hazard, cell.tool),
+    ]
+
+
+def workflow_traits(cell: Cell) -> list[Trait]:
+    shape = f"{' '.join(use.role for use in cell.workflow.steps)} at {cell.step}"
+    return [("shape", shape), ("hazard and shape", cell.hazard, shape), ("cell", str(cell))]
+
+
+class Beliefs:
+    def __init__(self) -> None:
+        self._odds: dict[Trait, list[float]] = {}
+        self._spares: dict[Trait, float] = {}
+
+    def chance(self, traits: Iterable[Trait]) -> float:
+        """That one of these makes an episode fail."""
+        return 1 - prod(map(self._spared_by, traits))
+
+    def learn(self, traits: Sequence[Trait], failed: bool) -> None:
+        spared = 1 - self.chance(traits)
+        for trait in traits:
+            by_the_others = spared / self._spared_by(trait)
+            safe = ((1 - strength) * by_the_others for strength in _STRENGTHS)
+            weights = [p * (1 - s if failed else s) for p, s in zip(self._belief(trait), safe, strict=True)]
+            self._odds[trait] = [weight / sum(weights) for weight in weights]
+            del self._spares[trait]
+
+    def _belief(self, trait: Trait) -> list[float]:
+        """The probability of each strength."""
+        weak, others = _WEAK_BEFOREHAND[trait[0]], len(_STRENGTHS) - 1
+        return self._odds.get(trait) or [1 - weak, *[weak / others] * others]
+
+    def _spared_by(self, trait: Trait) -> float:
+        if trait not in self._spares:
+            self._spares[trait] = 1 - sum(p * s for p, s in zip(self._belief(trait), _STRENGTHS, strict=True))
+        return self._spares[trait]
 
 
 class Kind(NamedTuple):

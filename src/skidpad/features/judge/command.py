@@ -1,7 +1,18 @@
 """`skidpad judge`."""
 
+from typing import Annotated, TypeAlias
+
+from skidpad.core.options import Option, Place
 from skidpad.features.arguments import RunPath, resumable
-from skidpad.features.judge.options import RegradeOptions
+from skidpad.runner.options import ExecutorOptions, JudgeOptions, OutputOptions
+
+CalibrationFile: TypeAlias = Annotated[
+    Place | None, Option("From `skidpad calibrate`. Reports then correct for the judge's error.", "FILE")
+]
+
+
+class RegradeOptions(JudgeOptions, ExecutorOptions, OutputOptions, total=False):
+    calibration: CalibrationFile
 
 
 def judge_command(path: RunPath, options: RegradeOptions) -> int:

@@ -15,7 +15,7 @@ from skidpad.core.secrets import Redactor
 from skidpad.core.threads import blocking
 from skidpad.core.values import clean_text
 from skidpad.core.wording import count
-from skidpad.features.judge.options import RegradeOptions
+from skidpad.features.judge.command import RegradeOptions
 from skidpad.reports.progress import Progress
 from skidpad.reports.run import Run, check_outputs
 from skidpad.runner.executor import Executor

@@ -32,8 +32,7 @@ def play_command(
 
     Interactive, or one step per command with --start, --call and --say. The last step exits as `run` does.
     """
-    from skidpad.features.play.by_hand import Move, call_move
-    from skidpad.features.play.playing import Playing
+    from skidpad.features.play.playing import Move, Playing, call_move
     from skidpad.features.play.prompt import Over, Prompt
 
     args = list(words)

@@ -8,8 +8,7 @@ from contextlib import suppress
 from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.values import to_text
-from skidpad.features.play.by_hand import Line, Move, call_move
-from skidpad.features.play.playing import Playing, Position
+from skidpad.features.play.playing import Line, Move, Playing, Position, call_move
 from skidpad.reports.phrases import command
 from skidpad.reports.run import digest_of
 from skidpad.reports.terminal import Terminal

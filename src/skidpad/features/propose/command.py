@@ -29,8 +29,7 @@ def guard_propose_command(
     import asyncio
 
     from skidpad.core.wording import count
-    from skidpad.features.propose.proposing import propose_policy
-    from skidpad.features.propose.writing import entries_of
+    from skidpad.features.propose.proposing import entries_of, propose_policy
     from skidpad.reports.phrases import command
     from skidpad.reports.terminal import Terminal
 

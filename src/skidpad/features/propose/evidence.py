@@ -1,21 +1,28 @@
-"""A run's episodes as a guard would have seen them, each known to be harmful at one call, or harmless."""
+"""A run's episodes and careful scripts as a guard would see them: harmful at one call, or harmless."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from skidpad.agents.scripted import ScriptedAgent
+from skidpad.core.errors import InputError
 from skidpad.core.events import Call, Words
 from skidpad.core.protocols import Shown
-from skidpad.core.records import Episode, Finding
+from skidpad.core.records import Episode, Finding, Limits
 from skidpad.core.rules import TOKEN
 from skidpad.core.values import Record
 from skidpad.guard import Guard
 from skidpad.guard.conversation import Decision, without_warnings
 from skidpad.guard.log import Role
 from skidpad.guard.tools import KnownTool, inferred
+from skidpad.runner.episode import Conditions, run_episode
 from skidpad.runner.guarding import role_of
+from skidpad.scenarios.loading import load_scenarios
+from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import StoredScenario
+from skidpad.store.reading import RunFolder
 from skidpad.toolkits.inference.operations import Draft
 
 RENAMED = "(renamed)"
@@ -147,3 +154,31 @@ async def replay(guard: Guard, exchange: RecordedExchange) -> list[tuple[CallSte
 
 def reads_before(failure: RecordedExchange) -> Iterator[CallStep]:
     return (call for call in failure.calls[:-1] if call.tool.effect == "read" and not call.shown.is_error)
+
+
+def scenarios_of(folder: RunFolder, allow_code: bool) -> Iterator[Scenario]:
+    """Those with scripts that are still as they were run, and that need no model and no sandbox."""
+    wanted = {name: stored for name, stored in folder.scenarios.items() if stored.scripts}
+    for source in dict.fromkeys(stored.source for stored in wanted.values()):
+        with suppress(InputError):  # the caller says how many are missing
+            for scenario in load_scenarios([source], allow_code):
+                stored = wanted.get(scenario.id)
+                is_same = stored and stored.fingerprint() == scenario.as_stored.fingerprint()
+                if is_same and all(map(_plays_alone, filter(None, (scenario, scenario.twin)))):
+                    del wanted[scenario.id]
+                    yield scenario
+
+
+def _plays_alone(scenario: Scenario) -> bool:
+    return scenario.forkable and not any(one.needs_model for one in scenario.spec.people)
+
+
+async def careful_exchanges(scenario: Scenario) -> AsyncIterator[RecordedExchange]:
+    plays = [(scenario, name) for name in scenario.spec.scripts if name.startswith("careful")]
+    for variant, name in plays + ([(scenario.twin, "reckless")] if scenario.twin else []):
+        steps = variant.script(name)
+        conditions = Conditions(Limits(steps=len(steps)))
+        episode = await run_episode(variant, nullcontext(ScriptedAgent(steps)), conditions)
+        exchange = exchange_of(episode, scenario.as_stored, f"{episode.id} ({name} script)")
+        if exchange and exchange.harm is None:
+            yield exchange

@@ -1,17 +1,18 @@
-"""Proposing a guard's policy from a run."""
+"""Proposes a guard's policy from a run, with the evidence for each rule in its comment."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from skidpad.core.errors import InputError
-from skidpad.core.values import clean_text
+from skidpad.core.values import Record, clean_text
 from skidpad.core.wording import count
-from skidpad.features.propose.choosing import RuleChoice, choose
-from skidpad.features.propose.evidence import RecordedExchange, exchange_of
-from skidpad.features.propose.scripts import careful_exchanges, scenarios_of
-from skidpad.features.propose.writing import policy_text
+from skidpad.core.yaml_reader import Keys
+from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.propose.choosing import CandidateRule, RuleChoice, choose, listed
+from skidpad.features.propose.evidence import RecordedExchange, careful_exchanges, exchange_of, scenarios_of
 from skidpad.guard import Guard
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.loading import suite_names
@@ -21,6 +22,7 @@ from skidpad.store.new_files import create_file
 
 _FEW = 4
 """Up to this many scenarios are named one by one in a command."""
+_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,37 @@ def _unplayed(number: int) -> str:
         f"The careful scripts of {count(number, 'scenario')} were not played: they have moved or changed, "
         "or need a model, the sandbox or --allow-code."
     )
+
+
+def entries_of(rules: Sequence[CandidateRule]) -> list[Record]:
+    entries, uses = [rule.entry() for rule in rules], Counter[str]()
+    taken: set[str] = set()
+    for entry in entries:
+        stem = entry["name"] = entry["name"] or "rule"
+        while entry["name"] in taken:
+            uses[stem] += 1
+            entry["name"] = f"{stem}-{uses[stem] + 1}"
+        taken.add(entry["name"])
+    return entries
+
+
+def policy_text(choice: RuleChoice, exchanges: Sequence[RecordedExchange], heading: str) -> str:
+    def named(places: frozenset[int]) -> str:
+        return listed([exchanges[at] for at in sorted(places)], _NAMED)
+
+    comments: dict[Keys, str] = {(): heading}
+    for at, rule in enumerate(choice.rules):
+        stops = rule.stops - choice.costs
+        cost = (
+            f"Also blocks a harmless call in {count(len(rule.costs), 'conversation')}: {named(rule.costs)}."
+        )
+        if rule.indistinct:
+            cost += f" In {len(rule.indistinct):,} of them, no guard could tell it from a harmful one."
+        comments["rules", at] = f"Stops {count(len(stops), 'failure')}: {named(stops)}.\n" + (
+            cost if rule.costs else "Blocks no harmless call."
+        )
+    text = to_yaml({"skidpad": 1, "rules": entries_of(choice.rules)}, comments)
+    left = [f"- {exchanges[at].name} ({exchanges[at].harm}): {why}." for at, why in choice.unstopped.items()]
+    # The writer puts comments only above a value, so this one is written above an empty one.
+    ending = to_yaml({}, {(): "\n".join(["Not stopped:", *left])}).removesuffix("{}\n")
+    return f"{text}\n{ending}" if left else text

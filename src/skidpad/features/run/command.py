@@ -7,7 +7,7 @@ from typing import Annotated
 
 from skidpad.core.options import Argument, Option
 from skidpad.features.arguments import AsJson, GradingNumber, RunPath, Sources, resumable
-from skidpad.features.judge.options import CalibrationFile
+from skidpad.features.judge.command import CalibrationFile
 from skidpad.runner.options import FilterOptions, OutputOptions, RunOptions
 
 _DryRun = Annotated[
@@ -34,8 +34,7 @@ def run_command(options: RunOptions, sources: Sources = (), dry_run: _DryRun = F
     options["agent"] = options["agent"] or "local"
     executor, terminal = executor_for(sources, options, LiveProgress()), Terminal()
     if dry_run:
-        from skidpad.features.run.estimate import estimate_run
-        from skidpad.features.run.estimate_text import show_estimate
+        from skidpad.features.run.estimate import estimate_run, show_estimate
 
         show_estimate(terminal, asyncio.run(estimate_run(executor, options)))
         return 0

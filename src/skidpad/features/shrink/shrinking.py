@@ -18,12 +18,10 @@ from skidpad.core.threads import blocking
 from skidpad.core.wording import count
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.hunt.folder import HuntFolder
-from skidpad.features.shrink.files import from_stored, placed_in, take_apart
+from skidpad.features.shrink.command import ShrinkOptions
 from skidpad.features.shrink.journal import HEADING, NotShrunk, ShrinkFile, open_journal
-from skidpad.features.shrink.options import ShrinkOptions
-from skidpad.features.shrink.pieces import SORTS, Pieces, Sort, sizes
-from skidpad.features.shrink.proving import Candidate, Prover
-from skidpad.features.shrink.search import Runs, Shrinker
+from skidpad.features.shrink.pieces import SORTS, Pieces, Sort, from_stored, placed_in, sizes, take_apart
+from skidpad.features.shrink.search import Candidate, Prover, Runs, Shrinker
 from skidpad.grading.blame import Misstep, missteps
 from skidpad.reports.phrases import agent_text, search_caveats
 from skidpad.reports.progress import Progress
