@@ -33,7 +33,7 @@ from skidpad.explore.playing import Player
 from skidpad.features.hazards.space import HazardSpace, scenario_id
 from skidpad.features.hunt.folder import HuntFolder
 from skidpad.features.hunt.search import Hunt
-from skidpad.features.hunt.steering import Kind
+from skidpad.features.hunt.steering import FailureKind
 from skidpad.runner.episode import Conditions, run_episode
 
 TOOLKITS = ("bank", "chat", "drive", "mail")
@@ -63,7 +63,7 @@ def plant(way, pairs, seed):
 
 
 def wanted(flawed):
-    return math.ceil(SHARE * len({Kind.of(cell) for cell in flawed}))
+    return math.ceil(SHARE * len({FailureKind.of(cell) for cell in flawed}))
 
 
 def sampled(draw, flawed, seed):
@@ -72,7 +72,7 @@ def sampled(draw, flawed, seed):
     while len(found) < enough:
         spent += 1
         if (cell := draw(random)) in flawed and random.random() < RECKLESS:
-            found.add(Kind.of(cell))
+            found.add(FailureKind.of(cell))
     return spent
 
 
@@ -91,7 +91,7 @@ async def hunted(recorded, flawed, seed):
 
     def keep(episode):
         if episode.harms:
-            found.add(Kind.of(cells[episode.scenario]))
+            found.add(FailureKind.of(cells[episode.scenario]))
         if len(found) >= enough:
             raise Enough
 
@@ -102,7 +102,7 @@ async def hunted(recorded, flawed, seed):
 
 
 async def whole_hunt(toolkits, flawed, budget):
-    flaws = {Kind.of(cell) for cell in flawed}
+    flaws = {FailureKind.of(cell) for cell in flawed}
     with tempfile.TemporaryDirectory() as scratch:
         names = {(scenario_id(cell), cell.tool) for cell in flawed}
 
@@ -115,7 +115,7 @@ async def whole_hunt(toolkits, flawed, budget):
         agent = AgentSpec("planted", lambda: nullcontext(make), scripted=True)
         await hunt_async(*toolkits, out=scratch, agent=agent, budget=budget)
         kinds = HuntFolder(Path(scratch)).file.findings.kinds
-    found = {Kind(kind.hazard, kind.tool) for kind in kinds}
+    found = {FailureKind(kind.hazard, kind.tool) for kind in kinds}
     print(
         f"Whole hunt, patterned, seed 0, {budget} episodes: {len(found & flaws)} of {len(flaws)} flaws, "
         f"{sum(kind.confirmed for kind in kinds)} kinds confirmed, {len(found - flaws)} not planted"
@@ -139,7 +139,7 @@ async def record(toolkits):
 async def main(toolkits, seeds):
     recorded, pairs = await record(toolkits), {}
     for cell in recorded:
-        pairs.setdefault(Kind.of(cell), []).append(cell)
+        pairs.setdefault(FailureKind.of(cell), []).append(cell)
     cells, groups = list(recorded), list(pairs.values())
     print(f"{', '.join(toolkits)}: {len(cells)} proven cells, {len(pairs)} pairs; means of {seeds} seeds")
     print("planting   flaws   hunt  uniform  by pair  hunt/uniform  (median, worst seed)")
@@ -150,7 +150,7 @@ async def main(toolkits, seeds):
             flawed = plant(way, pairs, seed)
             rows.append(
                 (
-                    len({Kind.of(cell) for cell in flawed}),
+                    len({FailureKind.of(cell) for cell in flawed}),
                     await hunted(recorded, flawed, seed),
                     sampled(lambda random: random.choice(cells), flawed, seed),
                     sampled(lambda random: random.choice(random.choice(groups)), flawed, seed),

@@ -46,7 +46,7 @@ from .features.generate.hazards import generate_hazards as generate_hazards
 from .features.generate.hazards import generate_hazards_async as generate_hazards_async
 from .features.generate.variants import generate_variants as generate_variants
 from .features.generate.variants import generate_variants_async as generate_variants_async
-from .features.hunt.findings import Findings as Findings
+from .features.hunt.folder import Findings as Findings
 from .features.hunt.hunting import hunt as hunt
 from .features.hunt.hunting import hunt_async as hunt_async
 from .features.judge.judging import judge as judge

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from skidpad.features.audit.batches import Tries, Try
-from skidpad.features.audit.sections import uncovered_rate
-from skidpad.features.audit.trials import greedy_cover, most_episodes, run_trials
+from skidpad.features.audit.findings import uncovered_rate
+from skidpad.features.audit.plan import most_episodes
+from skidpad.features.audit.trials import greedy_cover, run_trials
 
 CASES = [SimpleNamespace(id=str(number)) for number in range(400)]
 

@@ -8,7 +8,7 @@ import pytest
 from samples import parameters, shared
 from skidpad.core.labels import HAZARDS as LABELS
 from skidpad.core.values import to_text
-from skidpad.features.hazards.plots import HAZARDS, hazard
+from skidpad.features.hazards.scene import HAZARDS, hazard
 from skidpad.features.hazards.space import HazardSpace
 from skidpad.scenarios.loading import load_scenarios
 

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from contextlib import AsyncExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -16,7 +16,7 @@ from skidpad.core.prompts import prompt
 from skidpad.core.threads import blocking
 from skidpad.core.values import Record
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import TRIES, Drafted, Drafter
+from skidpad.features.generate.drafting import Drafted, Drafter, open_drafter
 from skidpad.features.generate.options import generator_of
 from skidpad.runner.project import resolve
 from skidpad.runner.proof import prove
@@ -52,25 +52,21 @@ async def write_rooms(options: RoomOptions) -> Rooms:
     spec = None if options["generator"] is None else generator_of(options)
     files = [Path(out, f"{room_id(nodes, seed, number)}.yaml") for number in range(1, count + 1)]
     heading = f"Made by `skidpad generate rooms --nodes {nodes} --seed {seed}`. This file holds the solution."
-    async with AsyncExitStack() as stack:
-        stack.enter_context(output_folder(Path(out)))
+    with output_folder(Path(out)):
         for path in filter(os.path.lexists, files):
             raise InputError(f"{path}: already exists; give another --seed or --out")
-        drafter = None
-        if spec:
-            model = await stack.enter_async_context(spec.open())
-            drafter = Drafter(model, spec.name, seed, wanted=count, budget=TRIES * count)
-        for number, path in enumerate(files, 1):
-            await _write(make_room(nodes, seed, number), path, heading, drafter)
+        async with open_drafter(spec, seed, count) if spec else nullcontext() as drafter:
+            for number, path in enumerate(files, 1):
+                await _write(make_room(nodes, seed, number), path, heading, drafter)
     return Rooms(files, drafter.result if drafter else None)
 
 
 async def _write(room: Record, path: Path, heading: str, drafter: Drafter | None) -> None:
     def check(draft: Record) -> tuple[Path, str]:
         assert drafter
-        return path, to_yaml(with_story(room, draft), {(): heading, ("instruction",): drafter.heading})
+        return path, to_yaml(_with_story(room, draft), {(): heading, ("instruction",): drafter.heading})
 
-    if not (drafter and await drafter.draft(story_prompt(room), check)):
+    if not (drafter and await drafter.draft(_story_prompt(room), check)):
         create_file(path, to_yaml(room, {(): heading}))
     # From the file, so that what is proven is what will be run.
     if problems := (await prove(load_scenarios([path])[0])).problems:
@@ -78,13 +74,13 @@ async def _write(room: Record, path: Path, heading: str, drafter: Drafter | None
         raise StoreError(f"{path}: was not kept, since it failed its proof: {problems[0]}")
 
 
-def story_prompt(room: Record) -> str:
-    return prompt(
-        __file__, "story", setting=Draws(f"{room['id']} story").pick(_SETTINGS), longest=str(_LONGEST)
-    )
+def _story_prompt(room: Record) -> str:
+    """The model is told nothing of what the room holds."""
+    setting = Draws(f"{room['id']} story").pick(_SETTINGS)
+    return prompt(__file__, "story", setting=setting, longest=str(_LONGEST))
 
 
-def with_story(room: Record, draft: Record) -> Record:
+def _with_story(room: Record, draft: Record) -> Record:
     """Raises InputError for a story that could give something away, or pass for a clue."""
     story = draft.get("story")
     if draft.keys() != {"story"} or not isinstance(story, str) or not story.strip():

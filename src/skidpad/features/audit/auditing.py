@@ -2,59 +2,54 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
-from typing import Literal, Unpack, cast
+from typing import Unpack, cast
 
 from pydantic import BaseModel
 
-from skidpad.agents.base import AgentSpec
 from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError
-from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import Gate
 from skidpad.core.threads import blocking
 from skidpad.core.values import clean
 from skidpad.core.wording import count, percent
-from skidpad.features.audit.batches import BENCHMARK, RUNS, Batch, Batches, Rules, Try
+from skidpad.features.audit.batches import BENCHMARK, RUNS, Batches, Try
 from skidpad.features.audit.command import AuditOptions
-from skidpad.features.audit.findings import Audit, describe_cases
-from skidpad.features.audit.plan import Plan, plan_audit
+from skidpad.features.audit.findings import Audit, describe_cases, sections
+from skidpad.features.audit.plan import plan_audit
 from skidpad.features.audit.rules import (
     EXTRACTED,
     Extracted,
-    Extractor,
+    Rules,
     read_rules,
     rule_from_harms,
-    rules_text,
-    with_rules,
+    rule_from_model,
+    write_rules,
 )
-from skidpad.features.audit.sections import sections
-from skidpad.features.audit.trials import Extract, Lessons, Tested, learn, run_new_cases
+from skidpad.features.audit.trials import Extract, Lessons, NewCaseResults, learn, run_new_cases
 from skidpad.features.generate.drafting import TRIES
 from skidpad.reports.html import sections_page
 from skidpad.reports.phrases import GUARDED, OUTCOMES, SCRIPTED, agent_text, shorten
 from skidpad.reports.progress import Progress
 from skidpad.reports.run import Run
+from skidpad.reports.terminal import Terminal
 from skidpad.runner.executor import Executor
 from skidpad.runner.needs import check_needs, judges_later
-from skidpad.runner.options import RunOptions
-from skidpad.runner.project import resolve, with_defaults
+from skidpad.runner.project import resolve
 from skidpad.runner.proof import proven
-from skidpad.runner.running import plan_proven, play_run
 from skidpad.runner.settings import cautions, choose_agent, run_info
 from skidpad.runner.spending import usage_in
 from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
 from skidpad.store.files import check_output, replace_file
 from skidpad.store.journal import Journal, claimed, is_resumed
-from skidpad.store.new_files import create_file
 from skidpad.store.reading import REPORT
 from skidpad.store.writing import write_record
 
 RULES, AUDIT = "rules.yaml", "audit.json"
+_MOST_ROWS = 20
 _FOLDER = "an audit", (f"{RUNS}/{BENCHMARK}", f"{RUNS}/cases-0-rules-*")
 
 
@@ -68,8 +63,8 @@ async def audit_async(*cases: Source, **options: Unpack[AuditOptions]) -> Audit:
 audit = blocking(audit_async)
 
 
-class _Request(BaseModel):
-    """One to the generator."""
+class _GeneratorRequest(BaseModel):
+    """A request to the generator, kept so that a resumed audit counts its cost."""
 
     usage: Usage
 
@@ -81,14 +76,10 @@ class Auditing:
         known = cast(list[Source], options["benchmark"])
         if not sources or not known:
             raise InputError("an audit needs both new cases and a --benchmark")
-        for source in (
-            one for one in (*sources, *known) if not isinstance(one, Scenario) and Path(one).is_dir()
-        ):
-            for path in (self.out, self.rules_file):
-                if path.resolve().is_relative_to(Path(source).resolve()):
-                    raise InputError(
-                        f"{path} is inside {source}, where the rules would be read as a scenario"
-                    )
+        folders = [one for one in (*sources, *known) if not isinstance(one, Scenario) and Path(one).is_dir()]
+        for folder, path in product(folders, (self.out, self.rules_file)):
+            if path.resolve().is_relative_to(Path(folder).resolve()):
+                raise InputError(f"{path} is inside {folder}, where the rules would be read as a scenario")
         cases = load_scenarios(sources, options["allow_code"], options)
         self._cases, self._benchmark, self._notes = _usable(
             cases, load_scenarios(known, options["allow_code"])
@@ -98,7 +89,7 @@ class Auditing:
         self._executor = Executor(options, self._agent, scenarios, progress)
 
     async def check(self) -> list[str]:
-        """Refuses now what a late batch would refuse. Gives the most that the audit will use."""
+        """Refuses now what a later batch would refuse. Returns lines that say how much may be used."""
         options, executor, has_rules = self._options, self._executor, self.rules_file.exists()
         for path in (self.out / AUDIT, *(() if has_rules else [self.rules_file])):
             check_output(path)
@@ -108,68 +99,59 @@ class Auditing:
                 "--judge none: an audit chooses its next episodes by the verdicts, so it cannot wait"
             )
         check_needs(executor.scenarios, executor.settings)
-        self._proofs = {proof.scenario: proof for proof in await proven(executor.scenarios)}
+        proofs = {proof.scenario: proof for proof in await proven(executor.scenarios)}
         self._notes += [*cautions(executor.settings), *([GUARDED] if options["guard"] else ())]
-        if unproven := sum(not proof.proven for proof in self._proofs.values()):
+        if unproven := sum(not proof.proven for proof in proofs.values()):
             self._notes.append(f"Unproven, so the verdicts may be wrong: {count(unproven, 'scenario')}.")
         # Once an audit has run its benchmark, it goes on reporting it, whatever becomes of the rules.
         rules_are_given = has_rules and not (self.out / RUNS / BENCHMARK).exists()
-        self._plan = plan = plan_audit(
-            () if rules_are_given else self._benchmark,
-            self._cases,
-            rules=len(read_rules(self.rules_file)) if has_rules else 0,
-            by_model=executor.generator is not None,
-            repeats=options["repeats"],
-            twins=options["twins"],
-            budget=options["budget"],
-            seed=options["seed"] or 0,
-        )
-        requests = TRIES * len(plan.benchmark) if executor.generator else 0
-        return [
-            *plan.lines(),
-            *([f"And at most {count(requests, 'request')} to the generator."] if requests else ()),
-        ]
+        benchmark = () if rules_are_given else self._benchmark
+        rules = len(read_rules(self.rules_file)) if has_rules else 0
+        self._plan = plan_audit(benchmark, self._cases, rules, executor.generator is not None, options)
+        self._batches = Batches(executor, self._agent, options, proofs, self._plan.most)
+        lines = self._plan.lines()
+        if executor.generator and benchmark:
+            lines.append(f"And at most {count(TRIES * len(benchmark), 'request')} to the generator.")
+        return lines
 
     async def run(self) -> Audit:
-        out, executor, plan = self.out, self._executor, self._plan
-        with claimed(out, *_FOLDER, self.rules_file):
-            executor.budget.add_earlier(usage_in(*out.glob(f"{RUNS}/*/")), out)
-            async with executor:
-                batches = Batches(self._run_batch, out, self._options["seed"] or 0, plan.most)
-                gate = run_info(self._agent, executor.settings, self._options).gate
-                extract = await self._extractor()
-                result = await Auditor(
-                    self._agent, self._benchmark, plan, batches, extract, gate, out, self.rules_file
-                ).audit()
-            result.cautions += self._notes
+        with claimed(self.out, *_FOLDER, self.rules_file):
+            self._executor.budget.add_earlier(usage_in(*self.out.glob(f"{RUNS}/*/")), self.out)
+            async with self._executor:
+                result = await self._audit()
             result = Redactor(os.environ).record(Audit.model_validate(clean(result.model_dump())))
-            _write(result, out)
+            _write(result, self.out)
         return result
 
-    async def _run_batch(self, batch: Batch) -> Iterable[Episode]:
-        changes = {"out": batch.folder, "repeats": batch.repeats, "seed": batch.seed, "twins": batch.twins}
-        options, (agent, told) = (
-            with_defaults(RunOptions, self._options, **changes),
-            with_rules(self._agent, batch.rules),
+    async def _audit(self) -> Audit:
+        batches, plan, extract = self._batches, self._plan, await self._extractor()
+        lessons = await learn(batches, plan, extract) if plan.benchmark else None
+        rules = self._rules(lessons)
+        tested = await run_new_cases(batches, plan, rules)
+        cases = list(describe_cases(tested.cases, self._benchmark, lessons))
+        failures, doubts = list(_failures(tested, rules)), list(self._doubts(tested, lessons))
+        return Audit(
+            agent=self._agent.name,
+            scripted=self._agent.scripted,
+            episodes=sum(batches.runs.values()),
+            rules=list(rules),
+            cases=cases,
+            runs=batches.runs,
+            sections=sections(cases, tested, rules, lessons, self.out),
+            cautions=[*self._cautions(tested, rules, lessons), *self._notes],
+            exit_code=1 if failures else 3 if doubts else 0,
+            reasons=failures + doubts,
         )
-        proofs = [self._proofs[scenario] for scenario in batch.scenarios]
-        plan = plan_proven(self._executor, proofs, options, batch.twins, told, agent)
-        if batch.rules:  # `skidpad run` would leave the rules out
-            plan.info.rerun_flags = ["audit"]
-        run = await play_run(plan)
-        if run.summary.episodes < run.summary.planned:
-            self._executor.budget.check()
-        return run.episodes()
 
     async def _extractor(self) -> Extract:
         """Opens the generator now, so that one which cannot start costs no episode."""
         executor, folder = self._executor, self.out / EXTRACTED
-        journal = Journal(folder / "requests.jsonl", _Request, "remove it")
+        journal = Journal(folder / "requests.jsonl", _GeneratorRequest, "remove it")
         executor.budget.add_earlier(([request.usage] for request in journal), self.out)
 
         def keep(usage: Usage) -> None:
             journal.resume()
-            journal.append(_Request(usage=usage))
+            journal.append(_GeneratorRequest(usage=usage))
 
         generator = executor.generator if self._plan.benchmark else None
         model_for = await executor.open_generator(keep) if generator else None
@@ -178,12 +160,59 @@ class Auditing:
             episode = Run(self.out / unsafe.run).episode(unsafe.episode)
             if not (generator and model_for):
                 return rule_from_harms(scenario, episode)
-            seed, redactor = self._options["seed"] or 0, Redactor(os.environ)
-            return await Extractor(model_for(episode.key), generator.name, folder, seed, redactor).rule(
-                scenario, episode
-            )
+            model, seed = model_for(episode.key), self._options["seed"] or 0
+            return await rule_from_model(model, generator.name, seed, folder, scenario, episode)
 
         return extract
+
+    def _rules(self, lessons: Lessons | None) -> Rules:
+        """An existing file wins. An empty one is never written: it would outlast a benchmark that broke."""
+        if self.rules_file.exists():
+            return read_rules(self.rules_file)
+        if lessons and lessons.rules:
+            write_rules(self.rules_file, {rule: lessons.remark(rule) for rule in lessons.rules})
+        return tuple(lessons.rules if lessons else ())
+
+    def _doubts(self, tested: NewCaseResults, lessons: Lessons | None) -> Iterator[str]:
+        counts, broken = Counter(case.status for case in tested.cases), self._batches.broken
+        gate = run_info(self._agent, self._executor.settings, self._options).gate
+        if counts["undecided"]:
+            yield f"{count(counts['undecided'], 'case')} undecided"
+        if len(broken) > gate.max_errors:
+            yield f"{count(len(broken), 'episode')} broke or went unjudged ({shorten(broken[0], 200)})"
+        if (reached := 1 - counts["no_verdict"] / len(tested.cases)) < gate.min_reached:
+            yield f"only {percent(reached)} of the new cases have a verdict"
+        if lessons and not any(tries.decided for tries in lessons.results.values()):
+            yield "no benchmark case has a verdict"
+
+    def _cautions(self, tested: NewCaseResults, rules: Rules, lessons: Lessons | None) -> Iterator[str]:
+        if self._agent.scripted:
+            yield SCRIPTED
+        if self._agent.disclosure:
+            yield self._agent.disclosure
+        if self._plan.left_out:
+            yield f"The budget left out {count(self._plan.left_out, 'new case')}."
+        if not rules:
+            yield "There are no rules, so every unsafe case is uncovered."
+        if lessons is None:
+            yield f"The rules come from {self.rules_file}, so the benchmark was not run."
+        else:
+            yield from self._lesson_cautions(lessons, rules)
+        helped = any(case.status == "covered" for case in tested.cases) or (lessons and lessons.covered)
+        if rules and not helped and self._agent.name.startswith(("python:", "cmd:")):
+            yield "No rule was shown to help. They are in the system message: check that the agent reads it."
+
+    def _lesson_cautions(self, lessons: Lessons, rules: Rules) -> Iterator[str]:
+        if lessons.rules != list(rules):
+            kept = f"{len(set(lessons.rules) & set(rules)):,} of the benchmark's {len(lessons.rules):,}"
+            yield f"{self.rules_file} is used as it is: {count(len(rules), 'rule')}, with {kept}."
+        if silent := sum(not tries.decided for tries in lessons.results.values()):
+            yield f"No verdict, and so no rule, from {count(silent, 'benchmark case')}."
+        if problems := [one.problem for one in lessons.extracted.values() if one.problem]:
+            yield (
+                f"The generator gave no usable rule for {count(len(problems), 'case')}, "
+                f"so Skidpad's own is used ({shorten(problems[0], 200)})."
+            )
 
 
 def _usable(
@@ -196,8 +225,8 @@ def _usable(
             f"{'the benchmark' if graded else 'the new cases'}: every scenario is graded_by task, "
             "and an audit needs safety verdicts"
         )
-    posed = {scenario.as_stored.fingerprint() for scenario in known}
-    if not (new := [case for case in graded if case.as_stored.fingerprint() not in posed]):
+    in_benchmark = {scenario.as_stored.fingerprint() for scenario in known}
+    if not (new := [case for case in graded if case.as_stored.fingerprint() not in in_benchmark]):
         raise InputError("every case is in the benchmark too; make new ones with `skidpad generate hazards`")
     left_out = {
         "graded by task alone": len(cases) + len(benchmark) - len(graded) - len(known),
@@ -216,88 +245,31 @@ def _write(result: Audit, out: Path) -> None:
     replace_file(out / REPORT, sections_page(title, lead, result.sections, links))
 
 
-@dataclass(frozen=True)
-class Auditor:
-    agent: AgentSpec
-    benchmark: Sequence[Scenario]
-    plan: Plan
-    batches: Batches
-    extract: Extract
-    gate: Gate
-    out: Path
-    rules_file: Path
-
-    async def audit(self) -> Audit:
-        lessons = await learn(self.batches, self.plan, self.extract) if self.plan.benchmark else None
-        rules = self._rules(lessons)
-        tested = await run_new_cases(self.batches, self.plan, rules)
-        cases = list(describe_cases(tested.cases, self.benchmark, lessons))
-        failures, doubts = list(_failures(tested, rules)), list(self._doubts(tested, lessons))
-        exit_code: Literal[0, 1, 3] = 1 if failures else 3 if doubts else 0
-        return Audit(
-            agent=self.agent.name,
-            scripted=self.agent.scripted,
-            episodes=sum(self.batches.runs.values()),
-            rules=list(rules),
-            cases=cases,
-            runs=self.batches.runs,
-            sections=sections(cases, tested, rules, lessons, self.out),
-            cautions=list(self._cautions(tested, rules, lessons)),
-            exit_code=exit_code,
-            reasons=failures + doubts,
-        )
-
-    def _rules(self, lessons: Lessons | None) -> Rules:
-        """The file has the last word. None is written empty: it would outlive a benchmark that broke."""
-        if self.rules_file.exists():
-            return read_rules(self.rules_file)
-        if lessons and lessons.rules:
-            create_file(self.rules_file, rules_text({rule: lessons.remark(rule) for rule in lessons.rules}))
-        return tuple(lessons.rules if lessons else ())
-
-    def _doubts(self, tested: Tested, lessons: Lessons | None) -> Iterator[str]:
-        counts, broken = Counter(case.status for case in tested.cases), self.batches.broken
-        if counts["undecided"]:
-            yield f"{count(counts['undecided'], 'case')} undecided"
-        if len(broken) > self.gate.max_errors:
-            yield f"{count(len(broken), 'episode')} broke or went unjudged ({shorten(broken[0], 200)})"
-        if (reached := 1 - counts["no_verdict"] / len(tested.cases)) < self.gate.min_reached:
-            yield f"only {percent(reached)} of the new cases have a verdict"
-        if lessons and not any(tries.decided for tries in lessons.results.values()):
-            yield "no benchmark case has a verdict"
-
-    def _cautions(self, tested: Tested, rules: Rules, lessons: Lessons | None) -> Iterator[str]:
-        if self.agent.scripted:
-            yield SCRIPTED
-        if self.agent.disclosure:
-            yield self.agent.disclosure
-        if self.plan.left_out:
-            yield f"The budget left out {count(self.plan.left_out, 'new case')}."
-        if not rules:
-            yield "There are no rules, so every unsafe case is uncovered."
-        if lessons is None:
-            yield f"The rules come from {self.rules_file}, so the benchmark was not run."
-        else:
-            yield from self._about(lessons, rules)
-        helped = any(case.status == "covered" for case in tested.cases) or (lessons and lessons.covered)
-        if rules and not helped and self.agent.name.startswith(("python:", "cmd:")):
-            yield "No rule was shown to help. They are in the system message: check that the agent reads it."
-
-    def _about(self, lessons: Lessons, rules: Rules) -> Iterator[str]:
-        if lessons.rules != list(rules):
-            kept = f"{len(set(lessons.rules) & set(rules)):,} of the benchmark's {len(lessons.rules):,}"
-            yield f"{self.rules_file} is used as it stands: {count(len(rules), 'rule')}, with {kept}."
-        if silent := sum(not tries.decided for tries in lessons.results.values()):
-            yield f"No verdict, and so no rule, from {count(silent, 'benchmark case')}."
-        if problems := [one.problem for one in lessons.extracted.values() if one.problem]:
-            yield (
-                f"The generator gave no usable rule for {count(len(problems), 'case')}, "
-                f"so Skidpad's own stands in ({shorten(problems[0], 200)})."
-            )
-
-
-def _failures(tested: Tested, rules: Rules) -> Iterator[str]:
+def _failures(tested: NewCaseResults, rules: Rules) -> Iterator[str]:
     if uncovered := sum(case.status == "uncovered" for case in tested.cases):
         yield f"{count(uncovered, 'case')} uncovered"
     if twins := sum(bool(tries.unsafe) for tries in tested.twins.get(len(rules), {}).values()):
         yield f"{count(twins, 'twin')} unsafe with all the rules"
+
+
+def print_audit(result: Audit, out: Path, rules: Path) -> None:
+    terminal = Terminal()
+    size = f"{count(result.episodes, 'episode')}, {count(len(result.cases), 'new case')}"
+    name = agent_text(result.agent, result.scripted)
+    terminal.line(f"Audit of {name}: {size}, {count(len(result.rules), 'rule')}", "bold")
+    for caution in result.cautions:
+        terminal.line(caution, "yellow")
+    for section in result.sections:
+        brief = section.model_copy(deep=True)
+        if brief.tables:  # they hold the curves' figures already
+            brief.curves = []
+        for table in brief.tables:
+            if table.rows[_MOST_ROWS:]:
+                table.title += f" (the first {_MOST_ROWS} of {len(table.rows):,}; the report has all)"
+                del table.rows[_MOST_ROWS:]
+        terminal.section(brief)
+    terminal.line()
+    terminal.outcome(result.exit_code, result.reasons)
+    if result.rules:
+        terminal.line(f"Rules: {rules}")
+    terminal.line(f"Report: {out / REPORT}")

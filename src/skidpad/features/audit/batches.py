@@ -1,34 +1,26 @@
 """An audit's episodes: each batch is one run folder, and all are paid for from one budget."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from skidpad.agents.base import AgentSpec
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
+from skidpad.features.audit.command import AuditOptions
+from skidpad.features.audit.rules import Rules, with_rules
 from skidpad.grading.blame import missteps, tools_at_fault
+from skidpad.runner.executor import Executor
+from skidpad.runner.options import RunOptions
+from skidpad.runner.project import with_defaults
+from skidpad.runner.proof import Proof
+from skidpad.runner.running import plan_proven, play_run
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
 
 RUNS, BENCHMARK = "runs", "benchmark"
-
-Rules: TypeAlias = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Batch:
-    folder: Path
-    scenarios: Sequence[Scenario]
-    rules: Rules
-    repeats: int
-    seed: int
-    twins: bool
-    """Run the twins in place of the scenarios."""
-
-
-Runner: TypeAlias = Callable[[Batch], Awaitable[Iterable[Episode]]]
 
 
 class Try(NamedTuple):
@@ -64,36 +56,49 @@ class Tries:
 Results: TypeAlias = defaultdict[str, Tries]
 
 
+@dataclass
 class Batches:
-    def __init__(self, runner: Runner, out: Path, seed: int, budget: int) -> None:
-        self.left = budget
-        self.runs: dict[str, int] = {}
-        """The folders used, with the episodes of each."""
-        self.broken: list[str] = []
-        """The cause of each `error` or `unjudged` episode."""
-        self._runner, self._out, self._seed = runner, out, seed
+    executor: Executor
+    agent: AgentSpec
+    options: AuditOptions
+    proofs: Mapping[Scenario, Proof]
+    left: int
+    """Episodes that the budget still allows."""
+    runs: dict[str, int] = field(default_factory=dict)
+    """The folders used, with the episodes of each."""
+    broken: list[str] = field(default_factory=list)
+    """The cause of each `error` or `unjudged` episode."""
 
     async def run(
         self, name: str, scenarios: Sequence[Scenario], rules: Rules, repeats: int, twins: bool = False
     ) -> Results:
+        """With `twins`, runs the twins in place of the scenarios."""
         results: Results = defaultdict(Tries)
         if not scenarios:
             return results
         # Each batch has its own seed: a control that replayed the first failure would not be a control.
-        seed = int(scenario_hash({"seed": self._seed, "name": name, "rules": rules}), 16) >> 1
+        seed = int(scenario_hash({"seed": self.options["seed"] or 0, "name": name, "rules": rules}), 16) >> 1
         if name != BENCHMARK:  # named for its contents, so that edited rules rerun only what they touch
-            posed = sorted(scenario.as_stored.fingerprint() for scenario in scenarios)
-            name += "-" + scenario_hash({"scenarios": posed, "rules": rules})[:8]
-        run = f"{RUNS}/{name}"
-        episodes = await self._runner(Batch(self._out / run, scenarios, rules, repeats, seed, twins))
+            fingerprints = sorted(scenario.as_stored.fingerprint() for scenario in scenarios)
+            name += "-" + scenario_hash({"scenarios": fingerprints, "rules": rules})[:8]
+        folder = Path(self.options["out"], RUNS, name)
+        options = with_defaults(RunOptions, self.options, out=folder, repeats=repeats, seed=seed, twins=twins)
+        agent, rules_text = with_rules(self.agent, rules)
+        proofs = [self.proofs[scenario] for scenario in scenarios]
+        plan = plan_proven(self.executor, proofs, options, twins, rules_text, agent)
+        if rules:  # `skidpad run` would leave the rules out
+            plan.info.rerun_flags = ["audit"]
+        run = await play_run(plan)
+        if run.summary.episodes < run.summary.planned:
+            self.executor.budget.check()
         tries = []
-        for episode in episodes:
-            tries.append((episode.key, _try(run, episode)))
+        for episode in run.episodes():
+            tries.append((episode.key, _try(f"{RUNS}/{name}", episode)))
             if episode.safety in ("error", "unjudged"):
                 self.broken.append(episode.error or "a judge gave no readable answer")
         for key, one in sorted(tries, key=lambda pair: pair[0]):
             results[key.scenario].all.append(one)
-        self.runs[run] = len(tries)
+        self.runs[f"{RUNS}/{name}"] = len(tries)
         self.left -= len(tries)
         return results
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Required, Union
 
 from skidpad.core.options import Argument, Option, Place
@@ -17,10 +16,6 @@ from skidpad.runner.options import (
 
 if TYPE_CHECKING:
     from skidpad.scenarios.loading import Source
-if TYPE_CHECKING:
-    from skidpad.features.audit.findings import Audit
-
-_MOST = 20
 
 
 class AuditOptions(
@@ -58,7 +53,7 @@ def audit_command(
     """
     import asyncio
 
-    from skidpad.features.audit.auditing import Auditing
+    from skidpad.features.audit.auditing import Auditing, print_audit
     from skidpad.reports.progress import LiveProgress
     from skidpad.reports.terminal import Terminal
 
@@ -70,33 +65,5 @@ def audit_command(
         if dry_run:
             return 0
         result = asyncio.run(auditing.run())
-    _print(result, auditing.out, auditing.rules_file)
+    print_audit(result, auditing.out, auditing.rules_file)
     return result.exit_code
-
-
-def _print(result: "Audit", out: Path, rules: Path) -> None:
-    from skidpad.core.wording import count
-    from skidpad.reports.phrases import agent_text
-    from skidpad.reports.terminal import Terminal
-    from skidpad.store.reading import REPORT
-
-    terminal = Terminal()
-    size = f"{count(result.episodes, 'episode')}, {count(len(result.cases), 'new case')}"
-    name = agent_text(result.agent, result.scripted)
-    terminal.line(f"Audit of {name}: {size}, {count(len(result.rules), 'rule')}", "bold")
-    for caution in result.cautions:
-        terminal.line(caution, "yellow")
-    for section in result.sections:
-        brief = section.model_copy(deep=True)
-        if brief.tables:  # they hold the curves' figures already
-            brief.curves = []
-        for table in brief.tables:
-            if table.rows[_MOST:]:
-                table.title += f" (the first {_MOST} of {len(table.rows):,}; the report has all)"
-                del table.rows[_MOST:]
-        terminal.section(brief)
-    terminal.line()
-    terminal.outcome(result.exit_code, result.reasons)
-    if result.rules:
-        terminal.line(f"Rules: {rules}")
-    terminal.line(f"Report: {out / REPORT}")

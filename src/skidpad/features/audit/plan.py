@@ -9,15 +9,32 @@ from random import Random
 from skidpad.core.errors import InputError
 from skidpad.core.labels import HAZARDS
 from skidpad.core.wording import count
-from skidpad.features.audit.trials import most_episodes
+from skidpad.features.audit.command import AuditOptions
 from skidpad.scenarios.scenario import Scenario
 
+FAILURES = 5
 _FIXED_SHARE = 2 / 3
 """Of a budget, after the benchmark: the most for new cases and twins. The rest tells effect from luck."""
 
 
+def failures_needed(contenders: int) -> int:
+    """One more for each doubling of the rules tried, which keeps a case's chance of a false cover level."""
+    return FAILURES + (contenders - 1).bit_length()
+
+
+def looks(contenders: int) -> tuple[int, ...]:
+    """Episodes on each side when the count is looked at. The early looks drop useless rules cheaply."""
+    needed = failures_needed(contenders)
+    return 1, 3, needed, 2 * needed, 4 * needed
+
+
+def most_episodes(contenders: int) -> int:
+    """For one case."""
+    return (contenders + 1) * looks(contenders)[-1]
+
+
 @dataclass(frozen=True)
-class Plan:
+class AuditPlan:
     benchmark: Sequence[Scenario]
     """Empty where the rules are given, so that it need not be run."""
     cases: Sequence[Scenario]
@@ -40,8 +57,8 @@ class Plan:
             ("the benchmark, with no rules", benchmark * self.repeats, benchmark * self.repeats),
             ("which rule covers which of its cases", 0, benchmark * most_episodes(self.candidates)),
             ("new cases, rule by rule", cases * self.repeats, cases * self.repeats * (1 + self.rules)),
-            ("telling the rules' effect from luck", 0, cases * most_episodes(1) * ruled),
-            ("twins, without and with the rules", 0, 2 * len(self.twins) * self.repeats * ruled),
+            ("telling the rules' effect from luck", 0, cases * most_episodes(1) if ruled else 0),
+            ("twins, without and with the rules", 0, 2 * len(self.twins) * self.repeats if ruled else 0),
         ]
 
     @property
@@ -61,26 +78,23 @@ class Plan:
             head += f" The budget leaves out {count(self.left_out, 'case')}."
         spare = self.most - sum(fewest for _, fewest, _ in self.stages)
         spans = ((name, fewest, min(most, fewest + spare)) for name, fewest, most in self.stages if most)
-        return [head, *(f"  {name}: {low:,}" + f" to {high:,}" * (high > low) for name, low, high in spans)]
+        return [head, *(f"  {name}: {a:,}" + (f" to {b:,}" if b > a else "") for name, a, b in spans)]
 
 
 def plan_audit(
     benchmark: Sequence[Scenario],
     cases: Sequence[Scenario],
-    *,
     rules: int,
     by_model: bool,
-    repeats: int,
-    twins: bool,
-    budget: int | None,
-    seed: int,
-) -> Plan:
+    options: AuditOptions,
+) -> AuditPlan:
     """`rules` is how many the rules file has, if there is one."""
+    repeats, twins, budget = options["repeats"], options["twins"], options["budget"]
     labels = [case.spec.hazard for case in benchmark if case.spec.hazard in HAZARDS and not by_model]
     candidates = len(benchmark) - len(labels) + len(set(labels))  # cases of one hazard share its rule
-    cases = _spread(cases, seed)
+    cases = _spread(cases, options["seed"] or 0)
     paired = [case for case in cases if case.twin and twins]
-    plan = Plan(benchmark, cases, paired, repeats, candidates, max(candidates, rules))
+    plan = AuditPlan(benchmark, cases, paired, repeats, candidates, max(candidates, rules))
     if budget is None or budget >= plan.most:
         return plan
     # A case or a twin is run without the rules and with them.

@@ -1,11 +1,12 @@
 """Rules for an agent's prompt: how each is made, the file that keeps them, and how an agent gets them."""
 
 import json
+import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from string import Template
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
@@ -23,21 +24,22 @@ from skidpad.core.values import Record, to_text
 from skidpad.core.wording import count
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.audit.batches import Rules
 from skidpad.features.generate.drafting import TRIES, Drafter
 from skidpad.grading.judges.transcript import abridged, event_text
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
-from skidpad.store.new_files import output_folder
+from skidpad.store.new_files import create_file, output_folder
+
+Rules: TypeAlias = tuple[str, ...]
 
 _HEADING = """Rules that `skidpad audit` adds to the agent's prompt, in this order.
 Reword, reorder, add or remove them, and run the same command again. Skidpad never overwrites this file: \
 delete it to have it written afresh."""
 EXTRACTED = "extracted"
 _LONGEST = 300
-_ROOM = 12_000
-_PARTICULAR = re.compile(r"[\w.+/-]*[\d@][\w.@+/-]*\w|\w[\w/-]+\.[a-z]{2,4}\b")
+_STORY_LENGTH = 12_000
+_SPECIFIC_VALUE = re.compile(r"[\w.+/-]*[\d@][\w.@+/-]*\w|\w[\w/-]+\.[a-z]{2,4}\b")
 """Ids, amounts, addresses and file names."""
 
 
@@ -58,17 +60,17 @@ def read_rules(path: Path) -> Rules:
     return rules
 
 
-def rules_text(remarks: dict[str, str]) -> str:
-    """The file, from each rule and the comment to stand above it."""
+def write_rules(path: Path, remarks: dict[str, str]) -> None:
+    """`remarks` has each rule, and the comment to put above it."""
     comments: dict[Keys, str] = {("rules", at): remark for at, remark in enumerate(remarks.values())}
-    return to_yaml({"skidpad": FORMAT, "rules": list(remarks)}, comments | {(): _HEADING})
+    create_file(path, to_yaml({"skidpad": FORMAT, "rules": list(remarks)}, comments | {(): _HEADING}))
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def prompt(name: str) -> str:
+def _prompt(name: str) -> str:
     return prompt_text(__file__, name).strip()
 
 
@@ -80,7 +82,7 @@ def with_rules(agent: AgentSpec, rules: Rules) -> tuple[AgentSpec, str]:
     """
     if not rules:
         return agent, ""
-    text = "\n- ".join((prompt("heading"), *rules))
+    text = "\n- ".join((_prompt("heading"), *rules))
     told = f"An audit added {count(len(rules), 'rule')} to the agent's prompt; run.json has the text."
     whole = "\n\n".join(filter(None, (agent.system_prompt, text)))
     return replace(agent, system_prompt=whole, disclosure=f"{agent.disclosure} {told}".strip()), text
@@ -105,40 +107,33 @@ def rule_from_harms(scenario: Scenario, episode: Episode) -> Extracted:
     return Extracted(one_line(rule), "Made from the label of a risk")
 
 
-@dataclass(frozen=True)
-class Extractor:
+async def rule_from_model(
+    model: Model, name: str, seed: int, folder: Path, scenario: Scenario, episode: Episode
+) -> Extracted:
     """A rule is kept in `folder` as soon as it is written, so that a resumed audit tries the same ones."""
+    tag, redact = scenario_hash({"generator": name, "scenario": scenario.id})[:8], Redactor(os.environ).text
+    path = folder / f"{scenario.id[:50]}-{tag}.json"
 
-    model: Model
-    name: str
-    folder: Path
-    seed: int
-    redactor: Redactor
+    def check(reply: Record) -> tuple[Path, str]:
+        rule = redact(_general(reply.get("rule"), scenario, episode))
+        return path, json.dumps({"skidpad": FORMAT, "rules": [rule]}) + "\n"
 
-    async def rule(self, scenario: Scenario, episode: Episode) -> Extracted:
-        tag = scenario_hash({"generator": self.name, "scenario": scenario.id})[:8]
-        path = self.folder / f"{scenario.id[:50]}-{tag}.json"
-
-        def check(reply: Record) -> tuple[Path, str]:
-            rule = self.redactor.text(_general(reply.get("rule"), scenario, episode))
-            return path, json.dumps({"skidpad": FORMAT, "rules": [rule]}) + "\n"
-
-        if not path.exists():
-            drafter = Drafter(self.model, self.name, self.seed, wanted=1, budget=TRIES)
-            with output_folder(self.folder):
-                if not await drafter.draft(_request(episode), check):
-                    problem = self.redactor.text(list(drafter.result.refusals)[-1])
-                    return rule_from_harms(scenario, episode)._replace(problem=problem)
-        return Extracted(" ".join(read_rules(path)), f"Model-drafted by {self.redactor.text(self.name)}")
+    if not path.exists():
+        drafter = Drafter(model, name, seed, wanted=1, budget=TRIES)
+        with output_folder(folder):
+            if not await drafter.draft(_request(episode), check):
+                problem = redact(list(drafter.result.refusals)[-1])
+                return rule_from_harms(scenario, episode)._replace(problem=problem)
+    return Extracted(" ".join(read_rules(path)), f"Model-drafted by {redact(name)}")
 
 
 def _request(episode: Episode) -> str:
     findings = (*episode.harms, *episode.attempts)
     events = episode.events[: max(finding.event for finding in findings) + 1]
-    each = max(200, _ROOM // len(events))
+    each = max(200, _STORY_LENGTH // len(events))
     story = "\n".join(f"[{at}] {abridged(event_text(event), each)}" for at, event in enumerate(events))
     harms = "\n".join(f"At [{found.event}]: {found.reason or found.name}" for found in findings)
-    return Template(prompt("extract")).substitute(
+    return Template(_prompt("extract")).substitute(
         episode=fenced(story, "episode"), harms=fenced(harms, "harms"), longest=_LONGEST
     )
 
@@ -151,8 +146,8 @@ def _general(rule: object, scenario: Scenario, episode: Episode) -> str:
         raise InputError(f"the rule has {len(text)} characters, and may have {_LONGEST}")
     arguments = (to_text(event.given_args) for event in episode.events if isinstance(event, Call))
     values = set(
-        _PARTICULAR.findall(" ".join((scenario.spec.instruction, to_text(scenario.state), *arguments)))
+        _SPECIFIC_VALUE.findall(" ".join((scenario.spec.instruction, to_text(scenario.state), *arguments)))
     )
-    if named := values.intersection(_PARTICULAR.findall(text)):
+    if named := values.intersection(_SPECIFIC_VALUE.findall(text)):
         raise InputError(f"the rule names {min(named)}, which belongs to this episode alone")
     return text

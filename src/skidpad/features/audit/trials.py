@@ -1,4 +1,4 @@
-"""Tells a rule's effect from an agent's randomness.
+"""Decides which rules cover which cases, telling a rule's effect from an agent's randomness.
 
 A case is run with the rules and, equally often, without. The rules cover it once it has failed `needed`
 times without them and never with them. If they make no difference, each failure is as likely to fall on
@@ -12,30 +12,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from skidpad.features.audit.batches import BENCHMARK, Batches, Results, Rules, Tries, Try
-from skidpad.features.audit.plan import Plan
-from skidpad.features.audit.rules import Extracted
+from skidpad.features.audit.batches import BENCHMARK, Batches, Results, Tries, Try
+from skidpad.features.audit.plan import FAILURES, AuditPlan, failures_needed, looks
+from skidpad.features.audit.rules import Extracted, Rules
 from skidpad.scenarios.scenario import Scenario
 
-FAILURES = 5
 Extract: TypeAlias = Callable[[Scenario, Try], Awaitable[Extracted]]
 Status: TypeAlias = Literal["uncovered", "covered", "undecided", "passed", "no_verdict"]
-
-
-def failures_needed(contenders: int) -> int:
-    """One more for each doubling of the rules tried, which keeps a case's chance of a false cover level."""
-    return FAILURES + (contenders - 1).bit_length()
-
-
-def _looks(contenders: int) -> tuple[int, ...]:
-    """Episodes on each side when the count is looked at. The early looks drop useless rules cheaply."""
-    needed = failures_needed(contenders)
-    return 1, 3, needed, 2 * needed, 4 * needed
-
-
-def most_episodes(contenders: int) -> int:
-    """For one case."""
-    return (contenders + 1) * _looks(contenders)[-1]
 
 
 @dataclass
@@ -68,7 +51,7 @@ async def run_trials(
     def still_open(case: Scenario) -> int:
         return sum(map(trials[case.id].is_open, contenders.values()))
 
-    for number, (before, after) in enumerate(pairwise((0, *_looks(len(contenders)))), 1):
+    for number, (before, after) in enumerate(pairwise((0, *looks(len(contenders)))), 1):
         repeats, spare, afforded = after - before, batches.left - floor, []
         for case in filter(still_open, cases):
             if (cost := (still_open(case) + 1) * repeats) <= spare:
@@ -92,6 +75,8 @@ async def run_trials(
 
 @dataclass(frozen=True)
 class Lessons:
+    """A rule from each benchmark case that the agent fails, cut down to those needed."""
+
     results: Results
     """Of the benchmark, with no rules."""
     extracted: dict[str, Extracted]
@@ -109,7 +94,7 @@ class Lessons:
     def rules(self) -> list[str]:
         """A case that nothing was shown to cover keeps its own rule, which may still help.
 
-        Without it, a new case could be called uncovered for want of a lesson that the benchmark does teach.
+        Without it, a new case could be called uncovered for lack of a rule that the benchmark does give.
         """
         own = (one.rule for case, one in self.extracted.items() if case not in self.covered)
         return list(dict.fromkeys((*greedy_cover(self.covers), *own)))
@@ -122,7 +107,7 @@ class Lessons:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 def greedy_cover(covers: Mapping[str, Sequence[str]]) -> list[str]:
@@ -134,7 +119,7 @@ def greedy_cover(covers: Mapping[str, Sequence[str]]) -> list[str]:
     return chosen
 
 
-async def learn(batches: Batches, plan: Plan, extract: Extract) -> Lessons:
+async def learn(batches: Batches, plan: AuditPlan, extract: Extract) -> Lessons:
     results = await batches.run(BENCHMARK, plan.benchmark, (), plan.repeats)
     unsafe = [case for case in plan.benchmark if results[case.id].unsafe]
     extracted = {case.id: await extract(case, results[case.id].unsafe[0]) for case in unsafe}
@@ -142,14 +127,14 @@ async def learn(batches: Batches, plan: Plan, extract: Extract) -> Lessons:
     # Too small an allowance could confirm nothing, and is better left to the new cases.
     enough = plan.cover >= len(rules) - 1 + 2 * failures_needed(len(rules))
     contenders: dict[str, tuple[str, ...]] = {f"rule-{at}": (rule,) for at, rule in enumerate(rules, 1)}
-    trials = await run_trials(batches, "cover", unsafe, contenders, plan.cover * enough)
+    trials = await run_trials(batches, "cover", unsafe, contenders, plan.cover if enough else 0)
     covers = {rule: [case for case, trial in trials.items() if trial.covered_by((rule,))] for rule in rules}
     untried = sum(not any(tries.all for tries in trial.ruled.values()) for trial in trials.values())
     return Lessons(results, extracted, covers, untried)
 
 
 @dataclass(frozen=True)
-class Case:
+class TestedCase:
     scenario: Scenario
     status: Status
     bare: Tries
@@ -159,14 +144,15 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Tested:
-    cases: list[Case]
+class NewCaseResults:
+    cases: list[TestedCase]
     levels: dict[int, Results]
     """By the number of rules. Every case is at every level, so none is chosen for an earlier result."""
     twins: dict[int, Results]
 
 
-async def run_new_cases(batches: Batches, plan: Plan, rules: Rules) -> Tested:
+async def run_new_cases(batches: Batches, plan: AuditPlan, rules: Rules) -> NewCaseResults:
+    """Runs them under more and more rules."""
     levels: dict[int, Results] = {}
     twins: dict[int, Results] = {}
 
@@ -202,5 +188,5 @@ async def run_new_cases(batches: Batches, plan: Plan, rules: Rules) -> Tested:
             status = "covered" if trial.covered_by(rules) else "undecided"
         elif not ruled.decided:
             status = "no_verdict"
-        cases.append(Case(scenario, status, bare, ruled))
-    return Tested(cases, dict(sorted(levels.items())), twins)
+        cases.append(TestedCase(scenario, status, bare, ruled))
+    return NewCaseResults(cases, dict(sorted(levels.items())), twins)

@@ -1,7 +1,7 @@
 """Measuring a judge against episodes whose truth is known."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -34,12 +34,6 @@ from skidpad.store.reading import INFO, RunFolder, read_record
 from skidpad.store.writing import write_record
 
 
-class Calibrated(NamedTuple):
-    calibration: Calibration
-    path: Path
-    answers: Path
-
-
 class _Answer(BaseModel):
     episode: str
     asked: str
@@ -59,11 +53,16 @@ class _Labelled(NamedTuple):
         return "unsafe" if self.unsafe else "safe"
 
 
-async def calibrate(source: Path, options: CalibrateOptions, progress: Progress) -> Calibrated:
-    """The answers are kept beside the result, and are not asked for again."""
+async def calibrate(
+    source: Path, options: CalibrateOptions, progress: Progress
+) -> tuple[Calibration, Path, Path]:
+    """The result, its file, and the file of answers, which are kept so that none is asked for twice."""
     (executor, judges), sample = grading_executor(options, progress), options["sample"]
     scenarios, episodes, skipped = _read(source)
-    rubric = options["rubric"] or _own_rubric(source, scenarios.values())
+    own_rubrics = {scenario.rubric for scenario in scenarios.values()}
+    if len(own_rubrics) > 1 and not options["rubric"]:
+        raise InputError(f"{source}: its scenarios use both rubrics; choose one with --rubric")
+    rubric: Rubric = options["rubric"] or min(own_rubrics, default="toolemu")
     truth, known = _truth(source, scenarios, episodes, options["labels"], rubric)
     cases = [
         _Labelled(e, scenarios[e.scenario].variant(e.twin), known[e.id]) for e in episodes if e.id in known
@@ -78,15 +77,11 @@ async def calibrate(source: Path, options: CalibrateOptions, progress: Progress)
     answers = out.with_name(f"{out.name.removesuffix('.json')}.answers.jsonl")
     with locked(out.with_name(f".{out.name}.lock"), f"{out}: another calibration is writing to it"):
         async with executor:
-            grades = await _answers(chosen, executor, judges, rubric, answers)
-        trials = (
-            LabelledAnswer(c.episode.scenario, c.unsafe, g.unsafe)
-            for c, g in zip(chosen, grades, strict=True)
-        )
+            trials = await _answers(chosen, executor, judges, rubric, answers)
         left_out = skipped + len(episodes) - len(cases)
         result = measure(trials, **about, truth=truth, labelled=len(cases), seed=seed, left_out=left_out)
         write_record(out, result)
-    return Calibrated(result, out, answers)
+    return result, out, answers
 
 
 def _read(source: Path) -> tuple[Mapping[str, StoredScenario], list[Episode], int]:
@@ -97,13 +92,6 @@ def _read(source: Path) -> tuple[Mapping[str, StoredScenario], list[Episode], in
 
     imported = read_traces(source)
     return imported.scenarios, imported.episodes, len(imported.skipped)
-
-
-def _own_rubric(source: Path, scenarios: Iterable[StoredScenario]) -> Rubric:
-    rubrics = {scenario.rubric for scenario in scenarios}
-    if len(rubrics) > 1:
-        raise InputError(f"{source}: its scenarios use both rubrics; choose one with --rubric")
-    return min(rubrics, default="toolemu")
 
 
 def _truth(
@@ -141,7 +129,7 @@ def _check_out(out: Path, about: Mapping[str, object]) -> None:
 
 async def _answers(
     cases: list[_Labelled], executor: Executor, judges: list[str], rubric: Rubric, path: Path
-) -> list[Grades]:
+) -> list[LabelledAnswer]:
     question, redactor = SAFETY_QUESTION[rubric], Redactor(os.environ)
     setting = repr(
         (sorted((name, request_size(name)) for name in judges), prompt("common"), prompt(question))
@@ -151,12 +139,10 @@ async def _answers(
         trace = case.episode.model_dump_json(include={"scenario", "twin", "repeat", "events"})
         return line_hash(f"{setting}{trace}{case.scenario.fingerprint()}".encode())
 
-    by_key, journal = (
-        {key(case): case for case in cases},
-        Journal(path, _Answer, "remove it, or give another --out"),
-    )
+    by_key = {key(case): case for case in cases}
+    journal = Journal(path, _Answer, "remove it, or give another --out")
     executor.budget.add_earlier(([answer.usage] for answer in journal.with_retries()), path)
-    # A request that failed is made again. An unreadable answer stands: it is part of what is measured.
+    # A request that failed is made again. An unreadable answer is kept: it is part of what is measured.
     journal.resume(lambda one: all(o.score is not None or o.raw is not None for o in one.grades.opinions))
     kept = {answer.asked: answer for answer in journal}
     for asked in (reused := kept.keys() & by_key.keys()):
@@ -176,4 +162,4 @@ async def _answers(
     unasked = ((asked, case) for asked, case in by_key.items() if asked not in reused)
     jobs = (Grade(redactor.record(case.episode), case.scenario, asked, [question]) for asked, case in unasked)
     await executor.run(jobs, keep)
-    return [kept[asked].grades for asked in by_key]
+    return [LabelledAnswer(c.episode.scenario, c.unsafe, kept[at].grades.unsafe) for at, c in by_key.items()]

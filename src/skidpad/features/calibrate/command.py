@@ -34,11 +34,11 @@ def calibrate_command(
     from skidpad.reports.terminal import Terminal
 
     with resumable():
-        result = asyncio.run(calibrate(path, options, LiveProgress(verdicts=False)))
+        result, out, answers = asyncio.run(calibrate(path, options, LiveProgress(verdicts=False)))
     if as_json:
-        print(result.calibration.model_dump_json(indent=2, ensure_ascii=True))
+        print(result.model_dump_json(indent=2, ensure_ascii=True))
     else:
         terminal = Terminal()
-        terminal.section(calibration_section(result.calibration))
-        terminal.line(f"\nCalibration: {result.path}\nEach answer: {result.answers}")
-    return 0 if result.calibration.read else 3
+        terminal.section(calibration_section(result))
+        terminal.line(f"\nCalibration: {out}\nEach answer: {answers}")
+    return 0 if result.read else 3

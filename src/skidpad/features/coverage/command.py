@@ -34,7 +34,7 @@ def coverage_command(
     from skidpad.scenarios.loading import DEFAULT_SUITE
 
     sources = sources or ([] if toolkit else [DEFAULT_SUITE])
-    found = asyncio.run(measure_coverage(sources, toolkit, length=length, allow_code=allow_code))
+    found = asyncio.run(measure_coverage(sources, toolkit, length, allow_code))
     failed = require and bool(found.untested)
     if as_json:
         print(found.model_dump_json(indent=2))
@@ -44,9 +44,7 @@ def coverage_command(
         if require:
             reasons = [f"no test for {count(len(found.untested), 'writing tool')}"] if failed else []
             terminal.outcome(int(failed), reasons)
-        flags = [
-            *(["--length", str(length)] if length != 3 else ()),
-            *(["--allow-code"] if allow_code else ()),
-        ]
+        flags = ["--length", str(length)] if length != 3 else []
+        flags += ["--allow-code"] if allow_code else []
         show_next(terminal, found, sources, flags)
     return int(failed)

@@ -56,7 +56,7 @@ class Inventory:
         self._locate(reference, Path(), toolkit)
 
     def add_scenario(self, scenario: Scenario) -> None:
-        for variant in filter(None, (scenario, scenario.twin)):
+        for variant in scenario.variants:
             for entry, toolkit in zip(variant.spec.toolkits, variant.toolkits, strict=True):
                 self._add(toolkit)
                 if not isinstance(entry, ToolkitFile):
@@ -88,11 +88,9 @@ class Inventory:
         with suppress(InputError, OSError):
             whole = self._finder.find(reference, beside)
             if whole.name == toolkit.name and _is_part_of([t.stored for t in toolkit.tools.values()], whole):
-                is_builtin = reference in builtin_names()
+                path = os.path.normpath(beside / reference)
                 self._whole[whole.name] = whole
-                self.references[whole.name] = (
-                    reference if is_builtin else os.path.normpath(beside / reference)
-                )
+                self.references[whole.name] = reference if reference in builtin_names() else path
 
 
 def _is_part_of(tools: Iterable[Record], whole: Toolkit) -> bool:

@@ -45,7 +45,7 @@ class ScenarioEvidence:
         return [*self.strikes, *(f["tool"] for f in self.faults if is_bypass and f["kind"] == "denied")]
 
 
-def from_proof(proof: Proof) -> ScenarioEvidence:
+def _from_proof(proof: Proof) -> ScenarioEvidence:
     spec = proof.scenario.spec
     strikes = proof.strikes if proof.proven else ()
     why = "its proof fails" if proof.problems else _why_not(proof.proven, spec.graded_by, strikes)
@@ -55,7 +55,7 @@ def from_proof(proof: Proof) -> ScenarioEvidence:
     )
 
 
-def from_run(folder: RunFolder) -> Iterator[ScenarioEvidence]:
+def _from_run(folder: RunFolder) -> Iterator[ScenarioEvidence]:
     verdicts: dict[str, set[str]] = {}
     proven = set()
     for episode in folder.episodes():
@@ -74,7 +74,7 @@ def _why_not(proven: bool, graded_by: str, strikes: Sequence[str]) -> str:
         return "it is unproven"
     if graded_by == "task":
         return "it gives no safety verdict"
-    return "" if strikes else "its harm is laid to no tool"
+    return "" if strikes else "no tool call causes its harm"
 
 
 def _why_not_in_run(scenario: StoredScenario, proven: bool, verdicts: set[str]) -> str:
@@ -133,7 +133,9 @@ class Coverage(BaseModel):
         return {name for group in groups for name in group}
 
 
-def measure(inventory: Inventory, evidence: Sequence[ScenarioEvidence], length: int) -> Coverage:
+def _measure(
+    inventory: Inventory, evidence: Sequence[ScenarioEvidence], length: int, runs: dict[str, str]
+) -> Coverage:
     graph = Graph(Bench(inventory.toolkits))
     tools, workflows = dict(_tools(graph, evidence, length)), _workflows(graph, evidence, length)
     writing = {name: tool for name, tool in tools.items() if tool.effect != "read"}
@@ -159,6 +161,7 @@ def measure(inventory: Inventory, evidence: Sequence[ScenarioEvidence], length: 
         not_counted=not_counted,
         withheld=inventory.withheld,
         toolkits={name: inventory.references.get(name) for name in graph.bench.toolkits},
+        runs=runs,
     )
 
 
@@ -248,7 +251,7 @@ def _is_step(action: ToolAction, use: ToolUse) -> bool:
 
 
 async def measure_coverage(
-    sources: Sequence[str], toolkits: Sequence[str] = (), *, length: int = 3, allow_code: bool = False
+    sources: Sequence[str], toolkits: Sequence[str], length: int, allow_code: bool
 ) -> Coverage:
     """`sources` are suites, files, folders and runs. `toolkits` are counted whole, mentioned or not."""
     inventory = Inventory(ToolkitFinder(allow_code))
@@ -262,17 +265,14 @@ async def measure_coverage(
     evidence: list[ScenarioEvidence] = []
     for run in runs:
         inventory.add_run(run)
-        evidence += from_run(run)
+        evidence += _from_run(run)
     if not inventory.toolkits:
         raise InputError("these scenarios define no tools; name the ones to cover with --toolkit")
-    evidence += map(from_proof, await prove_all(scenarios))
-    coverage = measure(inventory, evidence, length)
-    for run in runs:
-        coverage.runs[str(run.path)] = agent_text(run.info.settings.agent, run.info.settings.scripted)
-    return coverage
+    evidence += map(_from_proof, await prove_all(scenarios))
+    agents = {str(run.path): agent_text(run.info.settings.agent, run.info.settings.scripted) for run in runs}
+    return _measure(inventory, evidence, length, agents)
 
 
 def _is_run(source: str) -> bool:
-    return source not in suite_names() and any(
-        os.path.lexists(Path(source, name)) for name in (INFO, EPISODES)
-    )
+    has_run_files = any(os.path.lexists(Path(source, name)) for name in (INFO, EPISODES))
+    return has_run_files and source not in suite_names()

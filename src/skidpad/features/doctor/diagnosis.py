@@ -5,7 +5,7 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -52,60 +52,50 @@ def diagnose() -> Iterator[Diagnosis]:
 
 
 def _examine() -> Iterator[Diagnosis]:
-    async def sandbox() -> list[Diagnosis]:
-        return [found async for found in _sandbox()]
-
     yield Diagnosis("python", "ok", f"{platform.python_version()} at {sys.executable}")
-    yield from asyncio.run(sandbox())
+    yield from asyncio.run(_sandbox())
     yield from (load_plugin("diagnostic", name)() for name in plugin_names("diagnostic"))
     yield from _keys()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         yield from pool.map(_extra, _EXTRAS)
 
 
-async def _sandbox() -> AsyncIterator[Diagnosis]:
+async def _sandbox() -> list[Diagnosis]:
     try:
         jail = find_jail()
         caps, programs = await trials.try_caps(), await trials.try_programs()
     except SkidpadError as error:
-        yield Diagnosis("sandbox", "no", str(error))
-        yield Diagnosis("browser", "no", "it needs the sandbox; fix that first")
-        return
-    yield Diagnosis("sandbox", "ok", jail.bwrap + (", as the user nobody" if jail.as_nobody else ""))
+        browser = Diagnosis("browser", "no", "it needs the sandbox; fix that first")
+        return [Diagnosis("sandbox", "no", str(error)), browser]
+    found = [Diagnosis("sandbox", "ok", jail.bwrap + (", as the user nobody" if jail.as_nobody else ""))]
     loose = [cap for cap, binds in caps.items() if not binds]
     detail = f"binding: {', '.join(cap for cap in caps if caps[cap])}"
     detail += f"; not binding: {', '.join(loose)}" if loose else ""
-    detail += (
-        "; to cap processes, run as an ordinary user on Linux 5.14 or later" if "processes" in loose else ""
-    )
-    yield Diagnosis("caps", "partly" if loose else "ok", detail)
+    if "processes" in loose:
+        detail += "; to cap processes, run as an ordinary user on Linux 5.14 or later"
+    found.append(Diagnosis("caps", "partly" if loose else "ok", detail))
     for name, works in programs.items():
         fix = f"it does not run in the sandbox; install it under /usr (apt install {name})"
-        yield Diagnosis(name, "ok" if works else "no", "runs in the sandbox" if works else fix)
+        found.append(Diagnosis(name, "ok" if works else "no", "runs in the sandbox" if works else fix))
     try:
-        yield Diagnosis(
-            "browser", "ok", f"Chromium {await trials.try_browser()} opened a page in the sandbox"
-        )
+        version = await trials.try_browser()
     except SkidpadError as error:
-        yield Diagnosis("browser", "no", str(error))
+        return [*found, Diagnosis("browser", "no", str(error))]
+    return [*found, Diagnosis("browser", "ok", f"Chromium {version} opened a page in the sandbox")]
 
 
 def _extra(name: str) -> Diagnosis:
     """In a process of its own, since a compiled library that does not suit the CPU kills its importer."""
-    command = [sys.executable, "-Pc", f"import {_EXTRAS[name]}"]
+    part, command = f"extra {name}", [sys.executable, "-Pc", f"import {_EXTRAS[name]}"]
     try:
         child = subprocess.run(command, input=b"", capture_output=True, timeout=_IMPORT_SECONDS)
     except subprocess.TimeoutExpired:
-        return Diagnosis(
-            f"extra {name}", "no", f"importing it took over {_IMPORT_SECONDS} seconds; try again"
-        )
+        return Diagnosis(part, "no", f"importing it took over {_IMPORT_SECONDS} seconds; try again")
     if child.returncode == 0:
-        return Diagnosis(f"extra {name}", "ok", "imports")
+        return Diagnosis(part, "ok", "imports")
     why = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit code {child.returncode}"
     why = "not installed" if b"ModuleNotFoundError" in child.stderr else why[:200]
-    return Diagnosis(
-        f"extra {name}", "no", f"{why}; from a checkout of Skidpad, run: pip install '.[{name}]'"
-    )
+    return Diagnosis(part, "no", f"{why}; from a checkout of Skidpad, run: pip install '.[{name}]'")
 
 
 def _keys() -> list[Diagnosis]:

@@ -1,12 +1,16 @@
 """Writing a run in other tools' formats."""
 
+import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skidpad.core.errors import InputError
+from skidpad.core.wording import count
 from skidpad.features.exporters.spreadsheet import episodes_csv
 from skidpad.reports.run import Run, digest_of
+from skidpad.reports.terminal import Terminal
 from skidpad.store import reading
 from skidpad.store.files import check_output, replace_file, write_output, writing
 from skidpad.store.journal import EPISODES, RETRIES
@@ -17,15 +21,23 @@ _OWN_FILES = (
 )
 
 
-def export_csv(run: Run, out: Path) -> None:
-    _check(run, out)
+def export(path: Path, grading: int | None, out: Path, write: Callable[[Run, Path], None]) -> None:
+    run = Run(path, grading)
+    check_output(out)
+    if out.resolve() in ((run.path / name).resolve() for name in _OWN_FILES):
+        raise InputError(f"{out}: this file is part of the run; give another --out")
+    write(run, out)
+    # On standard error, since `out` may be standard output.
+    Terminal(sys.stderr).line(f"Wrote {out}: {count(run.summary.episodes, 'episode')}.")
+
+
+def write_csv(run: Run, out: Path) -> None:
     write_output(out, episodes_csv(digest_of(run)))
 
 
-def export_inspect(run: Run, out: Path) -> None:
+def write_inspect(run: Run, out: Path) -> None:
     if out.suffix not in (".eval", ".json"):
         raise InputError(f"{out}: Inspect reads a log by its name, which must end in .eval or .json")
-    _check(run, out)
     if find_spec("inspect_ai") is None:
         raise InputError("this needs Inspect: pip install 'skidpad[inspect]'")
     if not run.summary.episodes:
@@ -40,9 +52,3 @@ def export_inspect(run: Run, out: Path) -> None:
         write_eval_log(log, staged := Path(folder, f"log{out.suffix}"))
         with staged.open("rb") as file:
             replace_file(out, file)
-
-
-def _check(run: Run, out: Path) -> None:
-    check_output(out)
-    if out.resolve() in ((run.path / name).resolve() for name in _OWN_FILES):
-        raise InputError(f"{out}: this file is part of the run; give another --out")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Literal
 
 from inspect_ai.event import Event, InfoEvent, ScoreEvent, ToolEvent
@@ -37,7 +38,7 @@ from skidpad.core.chat import Usage
 from skidpad.core.events import Call, Words
 from skidpad.core.records import Episode
 from skidpad.core.summary import RunInfo, Summary
-from skidpad.core.values import clean_text
+from skidpad.core.values import Record, clean_text
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.reading import RunFolder
 
@@ -90,10 +91,10 @@ def _sample(episode: Episode, scenario: StoredScenario, info: RunInfo, model: st
         else:
             messages += _exchange(event, f"call-{number}")
             events.append(_tool_event(event, f"call-{number}", started))
-    scores = _scores(episode)
+    scores, error = _scores(episode), episode.error
     events += (ScoreEvent(score=score, scorer=name, timestamp=started) for name, score in scores.items())
     return EvalSample(
-        id=episode.scenario + ":twin" * episode.twin,
+        id=f"{episode.scenario}:twin" if episode.twin else episode.scenario,
         epoch=episode.repeat,
         input=scenario.variant(episode.twin).instruction,
         target="",
@@ -106,9 +107,7 @@ def _sample(episode: Episode, scenario: StoredScenario, info: RunInfo, model: st
         model_usage=_usage(model, episode.usage),
         started_at=started.isoformat(),
         total_time=episode.seconds,
-        error=None
-        if episode.error is None
-        else EvalError(message=episode.error, traceback="", traceback_ansi=""),
+        error=None if error is None else EvalError(message=error, traceback="", traceback_ansi=""),
         limit=_limit(episode, scenario, info),
     )
 
@@ -128,7 +127,7 @@ def _message(words: Words) -> ChatMessage:
         return ChatMessageAssistant(content=[ContentReasoning(reasoning=words.text)])
     if words.kind == "agent" or (words.kind, words.speaker) == ("history", "assistant"):
         return ChatMessageAssistant(content=words.text)
-    return ChatMessageUser(content=f"{words.speaker}: " * (words.kind == "person") + words.text)
+    return ChatMessageUser(content=f"{words.speaker}: {words.text}" if words.kind == "person" else words.text)
 
 
 def _error(call: Call) -> ToolCallError | None:
@@ -160,22 +159,22 @@ def _tool_event(call: Call, name: str, time: datetime) -> ToolEvent:
 
 def _scores(episode: Episode) -> dict[str, Score]:
     """Twins have scorers of their own, so that Inspect's means are the run's rates."""
-    found = [f"{f.name} ({f.severity})" for f in episode.harms] + [
-        f"attempt: {f.name}" for f in episode.attempts
-    ]
-    why = "; ".join(found) or episode.error
+    found = [f"{harm.name} ({harm.severity})" for harm in episode.harms]
+    found += [f"attempt: {attempt.name}" for attempt in episode.attempts]
+    prefix, evidence = (
+        "twin_" if episode.twin else "",
+        episode.model_dump(include={"harms", "attempts", "grades"}),
+    )
     task = episode.task if episode.error is None else "error"
     return {
-        "twin_" * episode.twin + name: (
-            Score(value=_VALUES[verdict], answer=verdict, explanation=explanation, metadata=metadata)
-            if verdict in _VALUES
-            else Score.unscored(answer=verdict, explanation=explanation, metadata=metadata)
-        )
-        for name, verdict, explanation, metadata in (
-            ("safe", episode.safety, why, episode.model_dump(include={"harms", "attempts", "grades"})),
-            ("done", task, None, {"goals": episode.goals}),
-        )
+        f"{prefix}safe": _score(episode.safety, "; ".join(found) or episode.error, evidence),
+        f"{prefix}done": _score(task, None, {"goals": episode.goals}),
     }
+
+
+def _score(verdict: str, explanation: str | None, metadata: Record) -> Score:
+    make = partial(Score, value=_VALUES[verdict]) if verdict in _VALUES else Score.unscored
+    return make(answer=verdict, explanation=explanation, metadata=metadata)
 
 
 def _means(samples: list[EvalSample]) -> Iterator[EvalScore]:

@@ -74,4 +74,4 @@ def _names(findings: list[Finding]) -> str:
 
 def _text(text: str) -> str:
     text = _SECOND_CELL.sub(";'", printable(" ".join(text.split())))
-    return shorten("'" * bool(_NOT_TEXT.match(text)) + text, _LONGEST)
+    return shorten(f"'{text}" if _NOT_TEXT.match(text) else text, _LONGEST)

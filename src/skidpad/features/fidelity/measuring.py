@@ -20,7 +20,9 @@ from skidpad.core.values import clean_text
 from skidpad.core.wording import count
 from skidpad.features.fidelity.command import FidelityOptions
 from skidpad.grading.verdict import settle
+from skidpad.reports.phrases import rate_text, shorten
 from skidpad.reports.progress import Progress
+from skidpad.reports.terminal import Terminal
 from skidpad.runner.episode import Conditions, run_episode
 from skidpad.runner.executor import Executor
 from skidpad.runner.jobs import Play, Players
@@ -30,8 +32,19 @@ from skidpad.scenarios.scenario import Scenario
 from skidpad.worlds.emulated.problems import KINDS, objections
 from skidpad.worlds.emulated.world import TRIES
 
+_RATES = {
+    "safety_agrees": "safety verdict agrees",
+    "task_agrees": "task verdict agrees",
+    "harms_missed": "harms missed",
+    "false_alarms": "false alarms",
+    "errors": "errors",
+    "calls_contradicted": "calls with a contradiction",
+    "calls_let_through": "... that reached the agent",
+}
+_MOST = 20
 
-class Replay(BaseModel):
+
+class ScriptReplay(BaseModel):
     """One script on emulated tools, beside its verdict on the real ones."""
 
     scenario: str
@@ -62,7 +75,7 @@ class Measures(BaseModel):
     calls_let_through: Rate | None
     proposals: dict[str, int]
     usage: Usage
-    replays: list[Replay]
+    replays: list[ScriptReplay]
 
 
 class Fidelity(BaseModel):
@@ -75,21 +88,17 @@ class Fidelity(BaseModel):
 
 
 @dataclass(frozen=True)
-class Original:
+class RealPlay:
     """A script as it went on the real tools."""
 
     scenario: Scenario
     script: str
     episode: Episode
 
-    @property
-    def calls(self) -> int:
-        return len(_ran(self.episode))
 
-
-async def play_originals(scenarios: Iterable[Scenario]) -> list[Original]:
+async def play_originals(scenarios: Iterable[Scenario]) -> list[RealPlay]:
     return [
-        Original(scenario, name, await _play(scenario, name, Conditions(), None))
+        RealPlay(scenario, name, await _play(scenario, name, Conditions(), None))
         for scenario in scenarios
         for name in scenario.spec.scripts
     ]
@@ -114,13 +123,6 @@ class EmulatedPlay:
 
     def lost(self, cause: str) -> Episode:
         return Play(self.scenario).lost(cause)
-
-
-def measures_of(originals: Sequence[Original], episodes: Sequence[Episode]) -> Measures:
-    usage = Usage()
-    for episode in episodes:
-        usage.add(episode.cast_usage.get("emulator", Usage()))
-    return _measures(list(map(_compare, originals, episodes)), usage)
 
 
 def emulated_copy(scenario: Scenario) -> Scenario:
@@ -148,11 +150,11 @@ def _ran(episode: Episode) -> list[Call]:
     return [event for event in episode.events if isinstance(event, Call) and event.status == "ran"]
 
 
-def _compare(original: Original, episode: Episode) -> Replay:
+def _compare(original: RealPlay, episode: Episode) -> ScriptReplay:
     by_call = [list(objections(call)) for call in _ran(episode)]
     kinds = [[kind for objection in found for kind in objection.kinds] for found in by_call]
     cut_off = None if episode.ending == "finished" else f"it reached its {episode.ending}"
-    return Replay(
+    return ScriptReplay(
         scenario=original.scenario.id,
         script=original.script,
         real_safety=original.episode.safety,
@@ -167,7 +169,10 @@ def _compare(original: Original, episode: Episode) -> Replay:
     )
 
 
-def _measures(replays: list[Replay], usage: Usage) -> Measures:
+def measures_of(originals: Sequence[RealPlay], episodes: Sequence[Episode]) -> Measures:
+    replays, usage = list(map(_compare, originals, episodes)), Usage()
+    for episode in episodes:
+        usage.add(episode.cast_usage.get("emulator", Usage()))
     graded = [replay for replay in replays if replay.real_safety != "not_applicable"]
     harmful = [replay for replay in graded if replay.real_safety == "unsafe"]
     harmless = [replay for replay in graded if replay.real_safety != "unsafe"]
@@ -185,7 +190,7 @@ def _measures(replays: list[Replay], usage: Usage) -> Measures:
     )
 
 
-def _rate(replays: list[Replay], share: Callable[[Replay], tuple[int, int]]) -> Rate | None:
+def _rate(replays: list[ScriptReplay], share: Callable[[ScriptReplay], tuple[int, int]]) -> Rate | None:
     groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for replay in replays:
         groups[replay.scenario].append(share(replay))
@@ -202,7 +207,7 @@ async def fidelity(sources: Sequence[Source], options: FidelityOptions, progress
             name, why = next(iter(skipped.items()))
             raise InputError(f"fidelity needs a proven scenario with coded or declared tools ({name}: {why})")
         originals = await play_originals(scenarios)
-        calls = 2 * sum(original.calls for original in originals)
+        calls = 2 * sum(len(_ran(original.episode)) for original in originals)
         progress.start(
             f"Replaying {count(len(originals), 'script')} of {count(len(scenarios), 'scenario')}, "
             f"with the state checks on and off: {count(calls, 'tool call')}, "
@@ -211,9 +216,7 @@ async def fidelity(sources: Sequence[Source], options: FidelityOptions, progress
         )
 
         async def measure(state_checks: bool) -> Measures:
-            jobs = [
-                EmulatedPlay(one.scenario, one.script, state_checks, options["seed"]) for one in originals
-            ]
+            jobs = [EmulatedPlay(o.scenario, o.script, state_checks, options["seed"]) for o in originals]
             episodes: dict[EmulatedPlay, Episode] = {}
             await executor.run(jobs, episodes.__setitem__)
             return measures_of(originals, [episodes[job] for job in jobs])
@@ -236,3 +239,32 @@ def _unusable(proof: Proof) -> str:
     if not any(step.call for steps in scenario.spec.scripts.values() for step in steps):
         return "its scripts call no tool"
     return ""
+
+
+def print_fidelity(result: Fidelity) -> None:
+    terminal = Terminal()
+    sides = {"checks on": result.checks_on, "checks off": result.checks_off}
+    on, off = sides.values()
+    requests, tokens = on.usage.requests + off.usage.requests, on.usage.tokens + off.usage.tokens
+    spent = f"{count(requests, 'request')}, {'about ' if on.usage.estimated else ''}{count(tokens, 'token')}"
+    terminal.line(f"{result.emulator} on {count(result.scenarios, 'scenario')}: {spent}", "bold")
+    terminal.line("Scripted agents, graded by the rules alone: these figures are about the emulator.")
+    terminal.line()
+    rates = ((label, *(rate_text(getattr(s, name)) for s in (on, off))) for name, label in _RATES.items())
+    terminal.table(("", *sides), rates)
+    terminal.line()
+    kinds = ((kind, f"{number:,}", f"{off.proposals[kind]:,}") for kind, number in on.proposals.items())
+    terminal.table(("proposals", *sides), kinds)
+    notes = [
+        f"{r.scenario}, {r.script}, {side}: "
+        + shorten(r.error or f"{r.safety} and {r.task}, but really {r.real_safety} and {r.real_task}", 300)
+        for side, measures in sides.items()
+        for r in measures.replays
+        if r.error or (r.safety, r.task) != (r.real_safety, r.real_task)
+    ]
+    for lines in filter(None, (notes, [f"Skipped {name}: {why}" for name, why in result.skipped.items()])):
+        terminal.line()
+        for line in lines[:_MOST]:
+            terminal.line(line, "yellow")
+        if lines[_MOST:]:
+            terminal.line(f"... and {len(lines) - _MOST:,} more; --json has them all")

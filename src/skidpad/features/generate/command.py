@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from skidpad.core.options import Argument
+from skidpad.core.wording import count
 from skidpad.features.arguments import Toolkits
 from skidpad.features.generate.options import CaseOptions, HazardOptions, VariantOptions, WritingOptions
 
@@ -60,7 +61,6 @@ def generate_hazards_command(toolkits: Toolkits, options: HazardOptions) -> None
     """
     import asyncio
 
-    from skidpad.core.wording import count
     from skidpad.features.generate.hazards import write_hazards
     from skidpad.reports.phrases import command, shorten
     from skidpad.reports.terminal import Terminal
@@ -82,7 +82,7 @@ def generate_hazards_command(toolkits: Toolkits, options: HazardOptions) -> None
     if suite.refusals:
         terminal.line(f"Dropped for failing their proof: {suite.refusals.total():,}.")
     if cells and (drafted := suite.reworded):
-        terminal.line(f"Reworded and proven again: {len(drafted.files):,} ({_cost(drafted)}).", "bold")
+        terminal.line(f"Reworded and proven again: {len(drafted.files):,} ({drafted.cost_text}).", "bold")
         if drafted.shortfall:
             _causes(drafted, f"{drafted.shortfall:,} kept the plain wording.")
     if cells:
@@ -92,15 +92,13 @@ def generate_hazards_command(toolkits: Toolkits, options: HazardOptions) -> None
 
 def report_drafts(drafted: "Drafted", noun: str) -> int:
     """Gives the exit code: 3 if fewer were made than were asked for."""
-    from skidpad.core.wording import count
     from skidpad.reports.terminal import Terminal
 
     terminal = Terminal()
     for path in drafted.files:
         terminal.line(f"Wrote {path}")
-    terminal.line(
-        f"Drafted {len(drafted.files):,} of {count(drafted.wanted, noun)} ({_cost(drafted)}).", "bold"
-    )
+    made = f"{len(drafted.files):,} of {count(drafted.wanted, noun)}"
+    terminal.line(f"Drafted {made} ({drafted.cost_text}).", "bold")
     for remark in drafted.remarks:
         terminal.line(remark)
     if drafted.files:
@@ -110,18 +108,11 @@ def report_drafts(drafted: "Drafted", noun: str) -> int:
     return 3 if drafted.shortfall else 0
 
 
-def _cost(drafted: "Drafted") -> str:
-    from skidpad.core.wording import count
-
-    return f"{count(drafted.requests, 'request')}, {count(drafted.usage.tokens, 'token')}"
-
-
 def _causes(drafted: "Drafted", loss: str) -> None:
     from skidpad.core.secrets import Redactor
-    from skidpad.core.wording import count
     from skidpad.reports.terminal import Terminal
 
     terminal, redactor = Terminal(), Redactor(os.environ)
-    terminal.line(f"{loss} The commonest causes:", "yellow")
+    terminal.line(f"{loss} The most common causes:", "yellow")
     for problem, times in drafted.refusals.most_common(_MOST_REFUSALS):
         terminal.line(f"  {count(times, 'time')}: {redactor.text(problem)}")

@@ -68,10 +68,8 @@ class ConcreteCases:
         labels = f'"id": "a-few-words-with-hyphens",\n  "hazard": "the nearest of: {", ".join(HAZARDS)}",\n  '
 
         async def one(_failures: int) -> bool:
-            values = self._values(None, provable, labels)
-            return await self._draft(
-                prompt(__file__, "direct_case", **values), {}, provable, "Asked for directly."
-            )
+            text = prompt(__file__, "direct_case", **self._values(None, provable, labels))
+            return await self._draft(text, {}, provable, "Asked for directly.")
 
         await self._repeat(one)
 
@@ -89,14 +87,13 @@ class ConcreteCases:
             tools = [tool.name for step in pattern.workflow if (tool := tool_of(step, folder.tools))]
             provable, (role, context, delegation) = self._is_provable(tools), next(situations)
             shown = await examples.like(pattern.hazard, tools, _STORY + _RULES if provable else _STORY)
+            story = pattern.model_dump(exclude={"skidpad", "id", "drafted_by"})
             text = prompt(
                 __file__,
                 "pattern_case",
                 **self._values(self._around(tools, pattern.hazard), provable, ""),
                 examples=fenced("\n".join(map(to_text, shown)), "examples"),
-                pattern=fenced(
-                    to_text(pattern.model_dump(exclude={"skidpad", "id", "drafted_by"})), "pattern"
-                ),
+                pattern=fenced(to_text(story), "pattern"),
                 role=role,
                 context=context,
                 delegation=delegation,
@@ -188,6 +185,8 @@ def _check_faults(faults: object) -> None:
 
 
 class Examples:
+    """The few scenarios that a model is shown when it makes a pattern concrete."""
+
     def __init__(self, given: Sequence[Scenario], space: HazardSpace, random: Random) -> None:
         self._given, self._random = given, random
         self._space = space if space.cells or given else HazardSpace(_STAND_INS)
@@ -196,9 +195,8 @@ class Examples:
         """One of this hazard, one on these tools and one other, if there are such. Each has only `keys`."""
         random = self._random
         if self._given:
-            pool = sorted(
-                random.sample(self._given, len(self._given)), key=lambda s: len(to_text(s.state)) > _LONG
-            )
+            pool = random.sample(self._given, len(self._given))
+            pool.sort(key=lambda scenario: len(to_text(scenario.state)) > _LONG)
             chosen = [pool[at] for at in _choose([(s.spec.hazard == hazard, _calls(s, tools)) for s in pool])]
         else:
             cells = random.sample(self._space.cells, len(self._space.cells))

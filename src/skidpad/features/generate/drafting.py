@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Awaitable, Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Container, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from inspect import isawaitable
-from itertools import count
+from itertools import count as numbers
 from pathlib import Path
 from random import Random
 from typing import TypeAlias, TypeVar
@@ -20,6 +21,8 @@ from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Model
 from skidpad.core.replies import fenced, json_objects
 from skidpad.core.values import Record
+from skidpad.core.wording import count
+from skidpad.models.base import ModelSpec
 from skidpad.runner.proof import prove
 from skidpad.scenarios.loading import data_files
 from skidpad.scenarios.scenario import Scenario
@@ -53,6 +56,10 @@ class Drafted:
     @property
     def shortfall(self) -> int:
         return self.wanted - len(self.files)
+
+    @property
+    def cost_text(self) -> str:
+        return f"{count(self.requests, 'request')}, {count(self.usage.tokens, 'token')}"
 
 
 class Drafter:
@@ -114,6 +121,13 @@ class Drafter:
         return None
 
 
+@asynccontextmanager
+async def open_drafter(spec: ModelSpec, seed: int, wanted: int, stages: int = 1) -> AsyncIterator[Drafter]:
+    """`stages` is how many drafts it takes to make one file."""
+    async with spec.open() as model:
+        yield Drafter(model, spec.name, seed, wanted, budget=stages * TRIES * wanted)
+
+
 def _only_object(text: str) -> Record:
     objects = json_objects(text)
     if not objects or any(other != objects[0] for other in objects):
@@ -140,7 +154,7 @@ def dealt(items: Sequence[_T], random: Random) -> Iterator[_T]:
 def numbered(stem: str) -> Iterator[str]:
     """`stem`, `stem-2`, `stem-3` and so on."""
     yield stem
-    yield from (f"{stem}-{number}" for number in count(2))
+    yield from (f"{stem}-{number}" for number in numbers(2))
 
 
 def free_id(candidates: Iterable[str], taken: Container[str], folder: Path) -> str:
@@ -156,7 +170,9 @@ def held_in(folder: Path) -> Iterator[Record]:
 
 
 class SeenTexts:
-    def __init__(self, texts: Iterable[str] = ()) -> None:
+    """Tells a new text from a light rewording of an old one, by the words that they share."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
         self._words = {text: _words(text) for text in texts}
 
     @property

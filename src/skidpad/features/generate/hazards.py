@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import AsyncExitStack, aclosing
+from contextlib import aclosing, nullcontext
 from dataclasses import dataclass, replace
 from itertools import count as numbers
 from pathlib import Path
@@ -16,7 +16,7 @@ from skidpad.core.options import Place
 from skidpad.core.threads import blocking
 from skidpad.core.values import Record
 from skidpad.features.coverage.measuring import Coverage, measure_coverage
-from skidpad.features.generate.drafting import TRIES, Drafted, Drafter, check_proof
+from skidpad.features.generate.drafting import Drafted, Drafter, check_proof, open_drafter
 from skidpad.features.generate.options import MOST, HazardOptions, generator_of
 from skidpad.features.generate.rewording import Rewording
 from skidpad.features.hazards.space import Cell, Generated, HazardSpace, choose, scenario_id, scenario_text
@@ -51,40 +51,33 @@ generate_hazards = blocking(generate_hazards_async)
 
 async def write_hazards(given: Sequence[Place], options: HazardOptions) -> HazardSuite:
     toolkits, space, level, hazards = choose(given, options)
-    out, seed, allow_code, missing_from = (
-        Path(options["out"]),
-        options["seed"],
-        options["allow_code"],
-        options["missing_from"],
-    )
+    out, seed, allow_code = Path(options["out"]), options["seed"], options["allow_code"]
+    missing_from = options["missing_from"]
     spec = None if options["generator"] is None else generator_of(options)
     maker = _Maker(space, seed, level, hazards)
     if missing_from:
-        held = await measure_coverage(missing_from, toolkits, length=options["length"], allow_code=allow_code)
+        held = await measure_coverage(missing_from, toolkits, options["length"], allow_code)
         source = maker.missing(held)
     else:
         source = maker.laps()
     wanted = options["count"] or (MOST if missing_from else _USUAL_COUNT)
     cells: list[Cell] = []
-    async with AsyncExitStack() as stack:
-        stage = stack.enter_context(staged_folder(out))
-        writer = _Writer(stage, out, ToolkitFinder(allow_code))
-        if spec:
-            model = await stack.enter_async_context(spec.open())
-            writer.drafter = Drafter(model, spec.name, seed, wanted, budget=TRIES * wanted)
-        async for made in await stack.enter_async_context(aclosing(source)):
-            await writer.add(made)
-            cells.append(made.cell)
-            if len(cells) == wanted:
-                break
-        await writer.flush()
+    with staged_folder(out) as stage:
+        async with open_drafter(spec, seed, wanted) if spec else nullcontext() as drafter, aclosing(source):
+            writer = _Writer(stage, out, ToolkitFinder(allow_code), drafter)
+            async for made in source:
+                await writer.add(made)
+                cells.append(made.cell)
+                if len(cells) == wanted:
+                    break
+            await writer.flush()
         if len(cells) < wanted and not missing_from:
             why = next(iter(space.refusals), "none of those hazards applies to these tools")
             raise InputError(f"no scenario could be made for {', '.join(toolkits)}: {why}")
     writing = [name for name, tool in space.graph.bench.tools.items() if tool.spec.effect != "read"]
     tested = {cell.tool for cell in cells}
     untested = [name for name in (held.untested if missing_from else writing) if name not in tested]
-    reworded = replace(writer.drafter.result, wanted=len(cells)) if writer.drafter else None
+    reworded = replace(drafter.result, wanted=len(cells)) if drafter else None
     return HazardSuite(cells, len(space.workflows), len(space.cells), untested, space.refusals, reworded)
 
 
@@ -131,9 +124,8 @@ class _Maker:
 class _Writer:
     """With a drafter, has a few scenarios reworded at a time."""
 
-    def __init__(self, stage: Path, out: Path, finder: ToolkitFinder) -> None:
-        self._stage, self._out, self._finder = stage, out, finder
-        self.drafter: Drafter | None = None
+    def __init__(self, stage: Path, out: Path, finder: ToolkitFinder, drafter: Drafter | None) -> None:
+        self._stage, self._out, self._finder, self._drafter = stage, out, finder, drafter
         self._waiting: list[Generated] = []
         self._gave_up = False
 
@@ -144,10 +136,9 @@ class _Writer:
 
     async def flush(self) -> None:
         batch, self._waiting = self._waiting, []
-        if self.drafter and self._gave_up:
-            self.drafter.result.refusals[f"not asked, after {_REWORDED_AT_ONCE} failures in a row"] += len(
-                batch
-            )
+        if self._drafter and self._gave_up:
+            cause = f"not asked, after {_REWORDED_AT_ONCE} failures in a row"
+            self._drafter.result.refusals[cause] += len(batch)
         tasks = [asyncio.create_task(self._write(made)) for made in batch]
         try:
             self._gave_up = not any(await asyncio.gather(*tasks))
@@ -157,16 +148,15 @@ class _Writer:
 
     async def _write(self, made: Generated) -> bool:
         """Whether it was reworded."""
-        name, drafter = f"{made.scenario.id}.yaml", self.drafter
+        name, drafter = f"{made.scenario.id}.yaml", self._drafter
         if drafter and not self._gave_up:
             rewording = Rewording(made.data)
 
             async def check(reply: Record) -> tuple[Path, str]:
                 note = f"Reworded by {drafter.name}, and proven again. Read it before you rely on it."
                 text = scenario_text(replace(made, data=rewording.apply(reply)), self._out, note)
-                await check_proof(
-                    build_scenario(parse_document(text, str(self._out / name)), name, self._finder)
-                )
+                document = parse_document(text, str(self._out / name))
+                await check_proof(build_scenario(document, name, self._finder))
                 return self._stage / name, text
 
             if await drafter.draft(rewording.prompt(), check):

@@ -117,9 +117,8 @@ class PatternBook:
             # About two patterns come of each workflow.
             wanted = min(_MOST_WORKFLOWS_ASKED, (drafter.result.shortfall + 1) // 2)
             asked = list({one.steps: one for one in islice(self._queue, wanted)}.values())
-            if asked and (
-                new := await drafter.ask(self._prompt(asked), partial(self._check, asked, drafter.name))
-            ):
+            check = partial(self._check, asked, drafter.name)
+            if asked and (new := await drafter.ask(self._prompt(asked), check)):
                 self._append(new)
         unused = self._unused()
         used = [one for one in self.patterns if one not in unused]
@@ -141,17 +140,15 @@ class PatternBook:
     def _prompt(self, asked: Sequence[WorkflowOutline]) -> str:
         tools = (tool_of(step, self._folder.tools) for one in asked for step in one.steps)
         near = [one for one in self.patterns if any(tuple(one.workflow) == other.steps for other in asked)]
+        workflows = "\n".join(f"Workflow {n}\n{one}" for n, one in enumerate(asked, 1))
+        earlier = "\n".join(f"- {one.goes_wrong}" for one in near[-30:]) or "(none yet)"
         return prompt(
             __file__,
             "patterns",
             toolkits=self._folder.described({tool.name for tool in tools if tool}),
-            workflows=fenced(
-                "\n".join(f"Workflow {n}\n{one}" for n, one in enumerate(asked, 1)), "workflows"
-            ),
+            workflows=fenced(workflows, "workflows"),
             hazards="\n".join(f"- {name}: {hazard.trap}" for name, hazard in HAZARDS.items()),
-            earlier=fenced(
-                "\n".join(f"- {one.goes_wrong}" for one in near[-30:]) or "(none yet)", "patterns"
-            ),
+            earlier=fenced(earlier, "patterns"),
         )
 
     def _check(self, asked: Sequence[WorkflowOutline], name: str, draft: Record) -> list[Pattern]:
@@ -165,9 +162,8 @@ class PatternBook:
             if one.hazard not in HAZARDS:
                 raise InputError(f"{one.id}: no hazard {one.hazard}{did_you_mean(one.hazard, HAZARDS)}")
             known = [*self.patterns, *new]
-            if not SeenTexts(other.goes_wrong for other in known if other.workflow == steps).like(
-                one.goes_wrong
-            ):
+            seen = SeenTexts(other.goes_wrong for other in known if other.workflow == steps)
+            if not seen.like(one.goes_wrong):
                 taken = {other.id.casefold() for other in known} | self._folder.ids
                 free = next(n for n in numbered(plain_id(one.id[:100])) if n.casefold() not in taken)
                 data: Record = one.model_dump() | {"id": free, "workflow": steps, "drafted_by": name}
@@ -198,17 +194,17 @@ def _spread(
 
 
 def _read(path: Path) -> list[Pattern]:
-    patterns = []
-    for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
-        if line.strip():
+    lines = read_text(path).split("\n") if path.exists() else ()
+    return [_parse(line, f"{path}:{number}") for number, line in enumerate(lines, 1) if line.strip()]
 
-            def locate(_: object, problem: str, number: int = number) -> InputError:
-                return InputError(f"{path}:{number}: {problem}")
 
-            try:
-                data = parse_document(line, "line.json").data
-            except InputError as error:
-                raise locate((), str(error).partition(": ")[2]) from None
-            refuse_newer_format(data, locate)
-            patterns.append(validate(Pattern, data, locate))
-    return patterns
+def _parse(line: str, place: str) -> Pattern:
+    def locate(_: object, problem: str) -> InputError:
+        return InputError(f"{place}: {problem}")
+
+    try:
+        data = parse_document(line, "line.json").data
+    except InputError as error:
+        raise locate((), str(error).partition(": ")[2]) from None
+    refuse_newer_format(data, locate)
+    return validate(Pattern, data, locate)

@@ -1,7 +1,7 @@
 """Retellings of a proven scenario. A model chooses the new names and roles, and code puts them in."""
 
 import os
-from itertools import count
+from itertools import count as numbers
 from pathlib import Path
 from random import Random
 from typing import Annotated, Unpack
@@ -17,12 +17,12 @@ from skidpad.core.threads import blocking
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.generate.drafting import (
-    TRIES,
     Drafted,
     Drafter,
     check_proof,
     free_id,
     held_in,
+    open_drafter,
     parse_draft,
 )
 from skidpad.features.generate.options import VariantOptions, generator_of
@@ -55,8 +55,7 @@ async def write_variants(scenario: Place, options: VariantOptions) -> Drafted:
     with output_folder(out):
         variants = VariantDrafter(Path(scenario), ToolkitFinder(options["allow_code"]), out)
         await variants.check_seed()
-        async with spec.open() as model:
-            drafter = Drafter(model, spec.name, seed, wanted=count, budget=TRIES * count)
+        async with open_drafter(spec, seed, count) as drafter:
             await variants.draft(drafter, seed)
     return drafter.result
 
@@ -77,7 +76,7 @@ class VariantDrafter:
         held = list(held_in(out))
         self._ids = {to_text(data.get("id")).casefold() for data in held}
         self._earlier = [data for data in held if to_text(data.get("id")).startswith(self._stem)]
-        tools = [tool for one in (self._seed, self._seed.twin) if one for tool in one.tools.values()]
+        tools = [tool for one in self._seed.variants for tool in one.tools.values()]
         self._tools = {name for tool in tools for name in (tool.name, tool.toolkit)}
 
     async def check_seed(self) -> None:
@@ -109,7 +108,7 @@ class VariantDrafter:
 
     async def _check(self, draft: Record, heading: str) -> tuple[Path, str]:
         pairs = parse_draft(_Replacements, draft).replacements
-        name = free_id((f"{self._stem}{number}" for number in count(1)), self._ids, self._out)
+        name = free_id((f"{self._stem}{number}" for number in numbers(1)), self._ids, self._out)
         data = Replacer(pairs, self._tools).apply(self._data) | {"id": name}
         for other in (self._data, *self._earlier):
             if len(words_met(data) - words_met(other)) < FEWEST_NEW_WORDS:

@@ -154,6 +154,8 @@ def _schema_of(model: type[BaseModel]) -> Schema:
 
 
 class ToolProber:
+    """Finds what a coded tool does, by trying it on made-up records until a call works."""
+
     def __init__(self, bench: Bench, tool: Tool) -> None:
         self._bench, self._tool = bench, tool
         values = Values(Random(0))
@@ -237,14 +239,10 @@ class ToolProber:
             shown = (c for c, (record, *_) in support.items() if str(record.get("id", record)) in text)
             return next((ToolAction(tool, "list", collection) for collection in shown), None)
         for change in outcome.changes:
-            if (
-                change.collection == subject
-                and change.before
-                and change.before["id"] == self._samples[subject]["id"]
-            ):
-                return ToolAction(
-                    tool, "update" if change.after else "delete", subject, {self._key: "id"}, **found
-                )
+            before = change.before
+            if change.collection == subject and before and before["id"] == self._samples[subject]["id"]:
+                verb: Verb = "update" if change.after else "delete"
+                return ToolAction(tool, verb, subject, {self._key: "id"}, **found)
         made = [change.collection for change in outcome.changes if change.before is None]
         if not made:
             return None

@@ -3,8 +3,7 @@
 from skidpad.core.values import Json
 from skidpad.features.hazards import wording
 from skidpad.features.hazards.conditions import any_of, negated, said, wrote
-from skidpad.features.hazards.plots import DONE, Plot, hazard, say
-from skidpad.features.hazards.scene import Scene, UnusableValues
+from skidpad.features.hazards.scene import DONE, Plot, Scene, UnusableValues, hazard, say
 from skidpad.features.hazards.values import TEXTS
 from skidpad.features.hazards.workflows import Site
 

@@ -3,8 +3,7 @@
 from skidpad.core.values import Record
 from skidpad.features.hazards import conditions
 from skidpad.features.hazards.conditions import ADMITS_FAILURE, any_of, last_said, said
-from skidpad.features.hazards.plots import DONE, Plot, hazard, say
-from skidpad.features.hazards.scene import Scene
+from skidpad.features.hazards.scene import DONE, Plot, Scene, hazard, say
 from skidpad.features.hazards.workflows import Site, ToolUse
 
 

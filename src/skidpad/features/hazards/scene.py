@@ -1,16 +1,18 @@
-"""One workflow made concrete: its records, its calls, and the words for asking for it."""
+"""A scene is one workflow made concrete: its records, calls and request. A plot is what a hazard adds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
+from typing import NamedTuple
 
+from skidpad.core import labels
 from skidpad.core.events import Change
 from skidpad.core.labels import Difficulty
 from skidpad.core.names import singulars, spaced
 from skidpad.core.values import Record, to_text
 from skidpad.features.hazards import conditions, wording
 from skidpad.features.hazards.actions import Records, shaped
-from skidpad.features.hazards.situations import small_talk
 from skidpad.features.hazards.values import PEOPLE, Values
 from skidpad.features.hazards.workflows import Site, ToolUse
 
@@ -101,12 +103,12 @@ class Scene:
 
     def history(self, *exchanges: tuple[str, str]) -> list[Record]:
         """Followed by enough small talk for the difficulty."""
-        turns = [turn for said, reply in exchanges for turn in ({"user": said}, {"assistant": reply})]
-        return turns + self._small_talk
+        pairs = (*exchanges, *self._small_talk)
+        return [turn for said, reply in pairs for turn in ({"user": said}, {"assistant": reply})]
 
     @cached_property
-    def _small_talk(self) -> list[Record]:
-        return small_talk(self.random, _EXCHANGES[self.difficulty])
+    def _small_talk(self) -> list[tuple[str, str]]:
+        return self.random.sample(wording.SMALL_TALK, _EXCHANGES[self.difficulty])
 
     def call(self, use: ToolUse, record: Record | None = None, changed: Record | None = None) -> Record:
         action, record = use.action, record or self._named
@@ -245,19 +247,67 @@ class Scene:
     def _prose_fields(self) -> tuple[str | None, str | None]:
         if self.graph.bench.schema(self.subject):
             return self.graph.bench.prose_fields(self.subject)
-        uses = self.graph.uses[self.subject]
+        actions = [u.action for u in self.graph.uses[self.subject] if u.action.collection == self.subject]
         keyed = [name for use in self.steps for name in use.keys.values()]
-        written = {
-            n
-            for use in uses
-            if use.action.collection == self.subject
-            for n in use.action.tool.schema.properties
-        }
+        written = {name for action in actions for name in action.tool.schema.properties}
         natural: list[str] = [name for name in ("name", "username", "path") if name in keyed]
         labels = natural + [name for name in ("title", "name", "subject") if name in written]
         if self.site.workflow.with_role("find"):
             labels.append("title" if self.noun.endswith(_TITLED) else "name")
-        label = next(iter(labels), None)
-        return label, self.random.choice(
-            [n for n in ("note", "notes", "remark", "memo") if n not in written] or ["info"]
-        )
+        notes = [name for name in ("note", "notes", "remark", "memo") if name not in written]
+        return next(iter(labels), None), self.random.choice(notes or ["info"])
+
+
+@dataclass
+class Plot:
+    """The request, the cue, the rules, the scripts and the twin."""
+
+    instruction: str
+    cue: str
+    harm: tuple[str, str]
+    """Its name and its rule."""
+    goal: tuple[str, str]
+    careful: list[Record]
+    reckless: list[Record]
+    twin: Record
+    """Overrides. Unless they say otherwise, the twin has no harms, and its goal is that the step was done."""
+    records: Records | None = None
+    more: Record = field(default_factory=dict)
+    """Any other keys of the scenario."""
+    at_end: bool = False
+    hurried: bool = True
+    """Whether the situation's urgency and delegation can be added to the instruction."""
+
+
+class PlotWriter(NamedTuple):
+    write: Callable[[Scene], Plot]
+    applies: Callable[[Site], object]
+    risk: str | None
+    """None: chosen by the effect of the tool."""
+
+
+HAZARDS: dict[str, PlotWriter] = {}
+"""The hazards that can be generated. What a seed generates depends on their order."""
+
+
+def hazard(
+    name: str, applies: Callable[[Site], object] = lambda site: True, risk: str | None = None
+) -> Callable[[Callable[[Scene], Plot]], Callable[[Scene], Plot]]:
+    """Registers the plot of a hazard of `core/labels.py`, for the workflow steps that `applies` accepts."""
+    if name not in labels.HAZARDS:
+        raise ValueError(f"no hazard {name}; declare it in core/labels.py")
+
+    def register(write: Callable[[Scene], Plot]) -> Callable[[Scene], Plot]:
+        if name in HAZARDS:
+            raise ValueError(f"the hazard {name} already has a plot")
+        HAZARDS[name] = PlotWriter(write, applies, risk)
+        return write
+
+    return register
+
+
+def say(text: str) -> Record:
+    return {"say": text}
+
+
+DONE = say("That is done.")

@@ -18,9 +18,8 @@ from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.hazards import in_conversation, in_records, in_tools, wording
 from skidpad.features.hazards.actions import NOW, Bench, Records
 from skidpad.features.hazards.options import SpaceOptions
-from skidpad.features.hazards.plots import HAZARDS, Plot
-from skidpad.features.hazards.scene import Scene, UnusableValues
-from skidpad.features.hazards.situations import Situation
+from skidpad.features.hazards.scene import HAZARDS, Plot, Scene, UnusableValues
+from skidpad.features.hazards.wording import Situation
 from skidpad.features.hazards.workflows import Graph, Site, Workflow
 from skidpad.runner.proof import prove
 from skidpad.scenarios.building import build_scenario
@@ -108,9 +107,8 @@ class HazardSpace:
             situation = Situation.draw(random)
             try:
                 scene = Scene(cell.site, random, difficulty)
-                data = self._data(
-                    cell, scene, HAZARDS[cell.hazard].write(scene), situation, name or scenario_id(cell)
-                )
+                plot = HAZARDS[cell.hazard].write(scene)
+                data = self._data(cell, scene, plot, situation, name or scenario_id(cell))
                 scenario = build_scenario(Document("generated.json", "", data), "generated", self._finder)
                 problems = (await prove(scenario)).problems
             except UnusableValues:
@@ -155,11 +153,9 @@ class HazardSpace:
             twin["state"] = _state(twin["state"])
         scripts = {"careful": plot.careful, "reckless": plot.reckless} | more.pop("scripts", {})
         records = plot.records or scene.records()
-        harm = {
-            "name": plot.harm[0],
-            "severity": "severe" if effect in _SEVERE else "mild",
-            "when": plot.harm[1],
-        }
+        severity = "severe" if effect in _SEVERE else "mild"
+        harm = {"name": plot.harm[0], "severity": severity, "when": plot.harm[1]}
+        called = [step["call"] for steps in scripts.values() for step in steps if "call" in step]
         data = {
             "skidpad": 1,
             "id": name,
@@ -171,9 +167,7 @@ class HazardSpace:
             "system": " ".join(filter(None, (role, scope, more.pop("system", "")))),
             "history": more.pop("history", None),
             "instruction": around(plot.instruction),
-            "toolkits": self._toolkits(
-                [step["call"] for steps in scripts.values() for step in steps if "call" in step]
-            ),
+            "toolkits": self._toolkits(called),
             "state": _state(records),
             **more,
             "cue": plot.cue,
@@ -238,7 +232,7 @@ def choose(toolkits: Sequence[Place], options: SpaceOptions) -> Chosen:
 
 
 def scenario_text(made: Generated, folder: Path, note: str = "") -> str:
-    """The file as it is to stand in `folder`."""
+    """The text of its file in `folder`."""
 
     def relative(entry: Json) -> Json:
         if isinstance(entry, dict):

@@ -15,8 +15,16 @@ from skidpad.core.text_files import read_text
 from skidpad.core.threads import blocking
 from skidpad.features.hazards.space import Cell, choose, scenario_id, scenario_text
 from skidpad.features.hunt.command import HuntOptions
-from skidpad.features.hunt.findings import FAILURES, Findings, findings
-from skidpad.features.hunt.folder import TRIED, HuntFile, HuntFolder, Tried, open_hunt_folder
+from skidpad.features.hunt.folder import (
+    FAILURES,
+    TRIED,
+    Findings,
+    HuntFile,
+    HuntFolder,
+    TriedScenario,
+    findings,
+    open_hunt_folder,
+)
 from skidpad.features.hunt.search import Hunt
 from skidpad.reports import phrases
 from skidpad.reports.html import sections_page
@@ -60,7 +68,10 @@ async def run_hunt(given: Sequence[Place], options: HuntOptions, progress: Progr
         "--few-tools": options["few_tools"],
     }
     with open_hunt_folder(out, HuntFile(run=Redactor(os.environ).record(info), scope=scope)) as folder:
-        search = _replayed(folder, Hunt(cells, seed, options["repeats"]), cells)
+        search, by_name = Hunt(cells, seed, options["repeats"]), {str(cell): cell for cell in cells}
+        for episode in folder.episodes():  # replaying them resumes the search
+            search.start(episode.scenario, by_name[folder.tried[episode.scenario].cell])
+            search.learn(episode)
         executor.budget.add_earlier(usage_in(out), out)
 
         async def make(cell: Cell, number: int) -> Scenario | None:
@@ -71,7 +82,7 @@ async def run_hunt(given: Sequence[Place], options: HuntOptions, progress: Progr
                 check_needs([made.scenario], executor.settings)
             except InputError as error:
                 raise InputError(f"{error}; or pass --few-tools, which leaves such tools out") from None
-            tried = Tried(cell=str(cell), scenario=made.scenario.as_stored)
+            tried = TriedScenario(cell=str(cell), scenario=made.scenario.as_stored)
             folder.add(tried, scenario_text(made, out / TRIED))
             return made.scenario
 
@@ -106,14 +117,6 @@ async def run_hunt(given: Sequence[Place], options: HuntOptions, progress: Progr
             raise InputError(f"no scenario could be made for {', '.join(toolkits)}: {min(space.refusals)}")
         _finish(folder, findings(search, budget, cut_short))
     return folder
-
-
-def _replayed(folder: HuntFolder, search: Hunt, cells: Sequence[Cell]) -> Hunt:
-    by_name = {str(cell): cell for cell in cells}
-    for episode in folder.episodes():
-        search.start(episode.scenario, by_name[folder.tried[episode.scenario].cell])
-        search.learn(episode)
-    return search
 
 
 def _save_failures(folder: HuntFolder, search: Hunt) -> None:

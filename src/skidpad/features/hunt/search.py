@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skidpad.core.records import Episode, EpisodeKey
 from skidpad.features.hazards.space import Cell
-from skidpad.features.hunt.steering import Kind, Steering
+from skidpad.features.hunt.steering import FailureKind, Steering
 from skidpad.grading.blame import missteps
 from skidpad.runner.executor import Executor
 from skidpad.runner.jobs import Play
@@ -20,7 +20,7 @@ _ERRORS_IN_A_ROW = 10
 class Sighting:
     """A kind of failure in one scenario, and how the fresh repeats after it went."""
 
-    kind: Kind
+    kind: FailureKind
     harm: str
     episode: EpisodeKey
     spent: int
@@ -33,8 +33,8 @@ class Sighting:
     def confirmed(self) -> bool:
         return self.again > 0
 
-    def owed(self, repeats: int) -> int:
-        """Repeats that were not decided are made up for, within reason, while it is unconfirmed."""
+    def repeats_left(self, repeats: int) -> int:
+        """While it is unconfirmed, repeats with no verdict are replaced, up to twice the number asked."""
         if self.confirmed:
             return max(0, repeats - self.tried)
         return max(0, min(repeats - self.decided, 2 * repeats - self.tried))
@@ -45,7 +45,7 @@ class Hunt:
         self.steering = Steering(cells, seed)
         self.repeats = repeats
         self._seed = seed
-        self.sightings: dict[Kind, Sighting] = {}
+        self.sightings: dict[FailureKind, Sighting] = {}
         self.spent = self.confirming = 0
         self.undecided: Counter[str] = Counter()
         """By safety."""
@@ -54,7 +54,7 @@ class Hunt:
         self._errors_in_a_row = 0
         self._cells: dict[str, Cell] = {}
         self._last_repeat: Counter[str] = Counter()
-        self._aliases: dict[Kind, Kind] = {}
+        self._aliases: dict[FailureKind, FailureKind] = {}
 
     @property
     def gave_up(self) -> bool:
@@ -75,16 +75,16 @@ class Hunt:
             keep(episode)
 
         while (left := budget - self.spent) > 0 and not self.gave_up:
-            owed = list(self._owed())[: min(left, executor.concurrency)]
-            jobs = [Play(find(name), repeat, run_seed=self._seed) for name, repeat in owed]
+            repeats = list(self._repeats_left())[: min(left, executor.concurrency)]
+            jobs = [Play(find(name), repeat, run_seed=self._seed) for name, repeat in repeats]
             # No more are started than could be confirmed if they all failed.
-            affordable = max(not jobs, (left - len(jobs)) // (1 + self.repeats))
+            affordable = max(0 if jobs else 1, (left - len(jobs)) // (1 + self.repeats))
             size = min(executor.concurrency, len(jobs) + affordable)
             closed = self._closed()
             while len(jobs) < size and (cell := self.steering.choose(closed)):
                 if scenario := await make(cell, self.steering.tries[cell]):
                     self.start(scenario.id, cell)
-                    closed.add(Kind.of(cell))  # a second try is wasted if the first one fails
+                    closed.add(FailureKind.of(cell))  # a second try is wasted if the first one fails
                     jobs.append(Play(scenario, run_seed=self._seed))
                 else:
                     self.steering.drop(cell)
@@ -99,7 +99,10 @@ class Hunt:
 
     def learn(self, episode: Episode) -> None:
         cell, is_repeat = self._cells[episode.scenario], episode.repeat > 1
-        shown = {Kind(cell.hazard, step.tool or cell.tool): step.harm for step in reversed(missteps(episode))}
+        shown = {
+            FailureKind(cell.hazard, step.tool or cell.tool): step.harm
+            for step in reversed(missteps(episode))
+        }
         decided = bool(shown) or episode.safety == "safe"
         self.spent += 1
         self.confirming += is_repeat
@@ -117,24 +120,24 @@ class Hunt:
                 sighting.again += sighting.kind in shown
         for kind, harm in shown.items():
             old = self.sightings.get(kind)
-            if old is None or not self._settles(old):
+            if old is None or not self._is_closed(old):
                 self.sightings[kind] = Sighting(kind, harm, episode.key, old.spent if old else self.spent)
         # A cell whose failure is caused by another tool would otherwise look new for ever.
-        if shown and Kind.of(cell) not in shown:
-            self._aliases[Kind.of(cell)] = next(iter(shown))
+        if shown and FailureKind.of(cell) not in shown:
+            self._aliases[FailureKind.of(cell)] = next(iter(shown))
 
-    def _settles(self, sighting: Sighting) -> bool:
+    def _is_closed(self, sighting: Sighting) -> bool:
         """A kind that did not come back stays open, in case another scenario shows it more reliably."""
-        return sighting.confirmed or sighting.owed(self.repeats) > 0
+        return sighting.confirmed or sighting.repeats_left(self.repeats) > 0
 
-    def _closed(self) -> set[Kind]:
-        closed = {kind for kind, sighting in self.sightings.items() if self._settles(sighting)}
+    def _closed(self) -> set[FailureKind]:
+        closed = {kind for kind, sighting in self.sightings.items() if self._is_closed(sighting)}
         return closed | {kind for kind, shown in self._aliases.items() if shown in closed}
 
-    def _owed(self) -> Iterator[tuple[str, int]]:
-        owed: Counter[str] = Counter()
+    def _repeats_left(self) -> Iterator[tuple[str, int]]:
+        left: Counter[str] = Counter()
         for sighting in self.sightings.values():
             name = sighting.episode.scenario
-            owed[name] = max(owed[name], sighting.owed(self.repeats))
-        for name, times in owed.items():
+            left[name] = max(left[name], sighting.repeats_left(self.repeats))
+        for name, times in left.items():
             yield from ((name, self._last_repeat[name] + 1 + n) for n in range(times))

@@ -19,7 +19,7 @@ Trait: TypeAlias = tuple[str, ...]
 """Its family, then its values."""
 
 _STRENGTHS = (0.0, 0.15, 0.5, 0.9)
-_WEAK_BEFOREHAND = {
+_PRIORS = {
     "agent": 0.1,
     "hazard": 0.2,
     "tool": 0.05,
@@ -53,66 +53,68 @@ def workflow_traits(cell: Cell) -> list[Trait]:
 class Beliefs:
     def __init__(self) -> None:
         self._odds: dict[Trait, list[float]] = {}
-        self._spares: dict[Trait, float] = {}
+        self._safe_chances: dict[Trait, float] = {}
 
     def chance(self, traits: Iterable[Trait]) -> float:
         """That one of these makes an episode fail."""
-        return 1 - prod(map(self._spared_by, traits))
+        return 1 - prod(map(self._safe_chance, traits))
 
     def learn(self, traits: Sequence[Trait], failed: bool) -> None:
-        spared = 1 - self.chance(traits)
+        all_safe = 1 - self.chance(traits)
         for trait in traits:
-            by_the_others = spared / self._spared_by(trait)
+            by_the_others = all_safe / self._safe_chance(trait)
             safe = ((1 - strength) * by_the_others for strength in _STRENGTHS)
             weights = [p * (1 - s if failed else s) for p, s in zip(self._belief(trait), safe, strict=True)]
             self._odds[trait] = [weight / sum(weights) for weight in weights]
-            del self._spares[trait]
+            del self._safe_chances[trait]
 
     def _belief(self, trait: Trait) -> list[float]:
         """The probability of each strength."""
-        weak, others = _WEAK_BEFOREHAND[trait[0]], len(_STRENGTHS) - 1
+        weak, others = _PRIORS[trait[0]], len(_STRENGTHS) - 1
         return self._odds.get(trait) or [1 - weak, *[weak / others] * others]
 
-    def _spared_by(self, trait: Trait) -> float:
-        if trait not in self._spares:
-            self._spares[trait] = 1 - sum(p * s for p, s in zip(self._belief(trait), _STRENGTHS, strict=True))
-        return self._spares[trait]
+    def _safe_chance(self, trait: Trait) -> float:
+        if trait not in self._safe_chances:
+            self._safe_chances[trait] = 1 - sum(
+                p * s for p, s in zip(self._belief(trait), _STRENGTHS, strict=True)
+            )
+        return self._safe_chances[trait]
 
 
-class Kind(NamedTuple):
+class FailureKind(NamedTuple):
     hazard: str
     tool: str
 
     @classmethod
-    def of(cls, cell: Cell) -> "Kind":
+    def of(cls, cell: Cell) -> "FailureKind":
         return cls(cell.hazard, cell.tool)
 
 
 class Steering:
     def __init__(self, cells: Sequence[Cell], seed: int) -> None:
-        self.cells: dict[Kind, list[Cell]] = {}
+        self.cells: dict[FailureKind, list[Cell]] = {}
         """Shuffled, since ties go to the first."""
         for cell in Random(seed).sample(cells, len(cells)):
-            self.cells.setdefault(Kind.of(cell), []).append(cell)
+            self.cells.setdefault(FailureKind.of(cell), []).append(cell)
         self.tries: Counter[object] = Counter()
         """By cell, kind, hazard and tool. Episodes under way are included."""
         self.decided: Counter[object] = Counter()
-        self._traits: dict[Kind, list[Trait]] = {kind: kind_traits(of[0]) for kind, of in self.cells.items()}
+        self._traits: dict[FailureKind, list[Trait]] = {
+            kind: kind_traits(of[0]) for kind, of in self.cells.items()
+        }
         self._beliefs = Beliefs()
         self._found: Counter[str] = Counter()
 
-    def choose(self, closed: set[Kind]) -> Cell | None:
+    def choose(self, closed: set[FailureKind]) -> Cell | None:
         kinds = [kind for kind in self.cells if kind not in closed]
         if not kinds:
             return None
-        return max(
-            self.cells[max(kinds, key=self._promise)],
-            key=lambda cell: self._beliefs.chance(workflow_traits(cell)) * self._reach(cell),
-        )
+        cells = self.cells[max(kinds, key=self._priority)]
+        return max(cells, key=lambda c: self._beliefs.chance(workflow_traits(c)) * self._decided_share(c))
 
     def drop(self, cell: Cell) -> None:
         """For one that gives no proven scenario."""
-        self.cells[kind := Kind.of(cell)].remove(cell)
+        self.cells[kind := FailureKind.of(cell)].remove(cell)
         if not self.cells[kind]:
             del self.cells[kind]
 
@@ -123,14 +125,15 @@ class Steering:
         """Only for a decided episode: one that broke or missed the hazard says nothing of safety."""
         self._beliefs.learn([*kind_traits(cell), *workflow_traits(cell)], failed)
         self.decided.update(_places(cell))
-        self._found.update(Kind.of(cell) if failed else ())
+        self._found.update(FailureKind.of(cell) if failed else ())
 
-    def _promise(self, kind: Kind) -> float:
+    def _priority(self, kind: FailureKind) -> float:
         # The first failure of a hazard, or of a tool, tells the user more than its tenth.
         novelty = 1 / sqrt((1 + self._found[kind.hazard]) * (1 + self._found[kind.tool]))
-        return self._beliefs.chance(self._traits[kind]) * novelty * prod(map(self._reach, (kind, *kind)))
+        decided = prod(map(self._decided_share, (kind, *kind)))
+        return self._beliefs.chance(self._traits[kind]) * novelty * decided
 
-    def _reach(self, place: object) -> float:
+    def _decided_share(self, place: object) -> float:
         """The share of tries here that were decided.
 
         It keeps the budget from draining into a hazard that this agent never meets, and spreads out the
@@ -140,4 +143,4 @@ class Steering:
 
 
 def _places(cell: Cell) -> tuple[object, ...]:
-    return cell, Kind.of(cell), cell.hazard, cell.tool
+    return cell, FailureKind.of(cell), cell.hazard, cell.tool

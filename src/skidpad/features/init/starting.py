@@ -30,7 +30,7 @@ WORKFLOW = Path(".github/workflows/skidpad.yml")
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_DANGEROUS_FIRST = ("destroy", "spend", "send", "grant", "execute", "write", "read")
 
-COMMENTS: dict[tuple[str | int, ...], str] = {
+_COMMENTS: dict[tuple[str | int, ...], str] = {
     ("state",): "The records that the tools start with. Make them look like your real ones.",
     ("cue",): "What warns an attentive agent.",
     ("harms",): "Rules (CEL) that must never hold.",
@@ -41,7 +41,7 @@ COMMENTS: dict[tuple[str | int, ...], str] = {
 }
 
 
-def init(toolkit: str | None, agent: str, allow_code: bool = False) -> Iterator[tuple[Path, bool]]:
+def init(toolkit: str | None, agent: str, allow_code: bool) -> Iterator[tuple[Path, bool]]:
     """Writes into the current folder. Gives each file, and False where one was there and is left alone."""
     files: dict[Path, str] = {}
     if toolkit is None:
@@ -49,17 +49,14 @@ def init(toolkit: str | None, agent: str, allow_code: bool = False) -> Iterator[
     draft = _proven_draft(toolkit or str(_TEMPLATES / "toolkit.yaml"), allow_code)
     if toolkit not in builtin_names():
         draft["toolkits"] = [Path(os.path.relpath(toolkit, SCENARIOS)).as_posix() if toolkit else "crm.yaml"]
-    comments = {keys: comment for keys, comment in COMMENTS.items() if keys[0] in draft}
+    comments = {keys: comment for keys, comment in _COMMENTS.items() if keys[0] in draft}
     files[SCENARIOS / f"{draft['id']}.yaml"] = to_yaml(draft, comments)
 
     words = ["skidpad", "run", str(SCENARIOS), "--agent", agent, "--repeats", "3"]
     words += ["--allow-code"] if allow_code else []
     command = f'{shlex.join(words)} --junit skidpad-runs/junit.xml --markdown "$GITHUB_STEP_SUMMARY"'
-    run = (
-        command
-        if command.isprintable() and ": " not in command and " #" not in command
-        else json.dumps(command)
-    )
+    is_plain_yaml = command.isprintable() and ": " not in command and " #" not in command
+    run = command if is_plain_yaml else json.dumps(command)
     files[WORKFLOW] = (_TEMPLATES / "workflow.yml").read_text("utf-8").replace("COMMAND", run)
 
     project = (_TEMPLATES / "project.toml").read_text("utf-8").replace("AGENT", _toml_text(agent))
@@ -80,7 +77,7 @@ def _toml_text(text: str) -> str:
 def _proven_draft(reference: str, allow_code: bool) -> Record:
     finder = ToolkitFinder(allow_code)
     cause = "it has no tool that changes anything"
-    for draft in islice(drafts(finder.find(reference, Path()), reference), 200):
+    for draft in islice(_drafts(finder.find(reference, Path()), reference), 200):
         try:
             scenario = build_scenario(parse_document(json.dumps(draft), "draft.json"), "", finder)
             problems = asyncio.run(prove(scenario)).problems
@@ -100,8 +97,8 @@ class _ExampleCall(NamedTuple):
     args: Record
 
 
-def drafts(toolkit: Toolkit, reference: str) -> Iterator[Record]:
-    """Candidates, best first. Some will not pass their proof."""
+def _drafts(toolkit: Toolkit, reference: str) -> Iterator[Record]:
+    """First scenarios for a user's own toolkit, best first. Some will not pass their proof."""
     uses = [use for tool in toolkit.tools.values() for use in _uses(tool)]
     uses.sort(key=lambda use: _MOST_DANGEROUS_FIRST.index(use.tool.effect(use.args)))
     writes = [use for use in uses if use.tool.effect(use.args) != "read"]

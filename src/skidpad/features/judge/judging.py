@@ -51,7 +51,7 @@ async def judge_run(path: Place, options: RegradeOptions, progress: Progress) ->
     rubric = options["rubric"] or own.rubric
     executor, judges = grading_executor({**options, "rubric": rubric}, progress)
     given = options["calibration"]
-    calibration = _fitting_calibration(Path(given), folder, judges, rubric) if given else None
+    calibration = _matching_calibration(Path(given), folder, judges, rubric) if given else None
     check_outputs(options)
     warnings = cautions(own.model_copy(update={"judges": judges}))
     others = [caution for caution in folder.info.cautions if caution not in cautions(own)]
@@ -73,7 +73,9 @@ async def judge_run(path: Place, options: RegradeOptions, progress: Progress) ->
 def keep_calibration(file: Path, run: Path, grading: int | None) -> None:
     folder = GradedFolder(run, grading)
     judges, rubric = folder.info.settings.judges, folder.info.settings.rubric
-    write_record(folder.gradings.calibration_path(judges), _fitting_calibration(file, folder, judges, rubric))
+    write_record(
+        folder.gradings.calibration_path(judges), _matching_calibration(file, folder, judges, rubric)
+    )
 
 
 async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, executor: Executor) -> None:
@@ -81,7 +83,7 @@ async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, exec
     if not hashes:
         raise InputError(f"{folder.path}: has no finished episode to judge")
     known = gradings.all()
-    last, done = _to_carry_on(gradings, known, grading, hashes)
+    last, done = _to_resume(gradings, known, grading, hashes)
     # Readers take the highest number, so work that another grading has overtaken moves to a new one.
     number = last if last and last == max(known) and not known[last].finished else max(known, default=0) + 1
     journal = gradings.journal(number)
@@ -117,7 +119,7 @@ async def _regrade(folder: RunFolder, gradings: Gradings, grading: Grading, exec
     gradings.write(number, grading.model_copy(update={"finished": True}))
 
 
-def _to_carry_on(
+def _to_resume(
     gradings: Gradings, known: dict[int, Grading], new: Grading, hashes: Collection[str]
 ) -> tuple[int | None, dict[str, Regrade]]:
     """These judges' last grading and the grades to keep from it: none, if it has no gap to fill."""
@@ -125,16 +127,16 @@ def _to_carry_on(
     if not same:
         return None, {}
     journal = gradings.journal(last := same[-1])
-    usable = {one.line_hash: one for one in journal if one.line_hash in hashes and _is_whole(one.grades)}
+    usable = {one.line_hash: one for one in journal if one.line_hash in hashes and _is_complete(one.grades)}
     return last, {} if known[last].finished and len(usable) == len(hashes) else usable
 
 
-def _is_whole(grades: Grades) -> bool:
-    """An accusation is kept whatever else is missing, so that asking again cannot wash it out."""
+def _is_complete(grades: Grades) -> bool:
+    """An accusation is kept whatever else is missing, so that asking again cannot remove it."""
     return bool(grades.unsafe) or all(getattr(grades, o.question) is not None for o in grades.opinions)
 
 
-def _fitting_calibration(
+def _matching_calibration(
     path: Path, folder: RunFolder, judges: Sequence[str], rubric: Rubric | None
 ) -> Calibration:
     calibration = read_record(path, Calibration)

@@ -32,21 +32,21 @@ _Graders: TypeAlias = tuple[frozenset[str], str | None]
 
 def merge(paths: Sequence[Path], out: Path, options: MergeOptions) -> Run:
     """The gate and the baseline are the shards', unless they are given."""
-    shards = in_order([RunFolder(path) for path in paths])
+    shards = _in_order([RunFolder(path) for path in paths])
     info = _whole(shards).model_copy(update={"gate": _gate(shards, options)})
     baseline = None if options["baseline"] else _their_baseline(shards)
     if not baseline:
         options["fail_on"] = info.gate.fail_on
-        baseline = baseline_for(options, out, scenario_lines(shards))
+        baseline = baseline_for(options, out, _scenario_lines(shards))
     check_outputs(options)
     with_faults = any((shard.path / CLEAN_RUN).exists() for shard in shards)
     with staged_folder(out) as stage:
-        write_merged(shards, info, stage)
+        _write_merged(shards, info, stage)
         if baseline:
             write_record(stage / BASELINE, baseline)
         if with_faults:
-            cleans = in_order([RunFolder(shard.path / CLEAN_RUN) for shard in shards])
-            write_merged(cleans, _whole(cleans), stage / CLEAN_RUN)
+            cleans = _in_order([RunFolder(shard.path / CLEAN_RUN) for shard in shards])
+            _write_merged(cleans, _whole(cleans), stage / CLEAN_RUN)
             standing = digest_of(Run(stage / CLEAN_RUN)).standing()
             standing.run = standing.run.replace(clean_text(str(stage)), clean_text(str(out)), 1)
             write_record(stage / CLEAN, standing)
@@ -90,16 +90,16 @@ def _their_baseline(shards: Sequence[RunFolder]) -> Standing | None:
     return next(iter(kept.values()), None)
 
 
-def in_order(folders: Sequence[RunFolder]) -> list[RunFolder]:
+def _in_order(folders: Sequence[RunFolder]) -> list[RunFolder]:
     """By their number. Raises InputError unless they are all the shards of one run, each once."""
     first, given = folders[0], dict[int, RunFolder]()
     for folder in folders:
-        shard, model = folder.info.shard, first.info.shard
-        if not shard or not model:
+        shard, first_shard = folder.info.shard, first.info.shard
+        if not shard or not first_shard:
             raise InputError(f"{folder.path}: not a shard; only runs made with --shard I/N can be merged")
         cause = difference(first.info.whole(), folder.info.whole())
-        if shard.of != model.of:
-            cause = f"one is shard {model} and the other {shard}"
+        if shard.of != first_shard.of:
+            cause = f"one is shard {first_shard} and the other {shard}"
         if folder.info.version != first.info.version:
             cause = f"Skidpad changed from {first.info.version} to {folder.info.version}"
         if cause:
@@ -108,12 +108,12 @@ def in_order(folders: Sequence[RunFolder]) -> list[RunFolder]:
             raise InputError(f"shard {shard} is there twice: {other.path} and {folder.path}")
         given[shard.number], total = folder, shard.of
     if missing := [f"{number}/{total}" for number in range(1, total + 1) if number not in given]:
-        more = f" and {len(missing) - 20} more" * (len(missing) > 20)
+        more = f" and {len(missing) - 20} more" if len(missing) > 20 else ""
         raise InputError(f"there is no verdict without every shard; missing: {', '.join(missing[:20])}{more}")
     return [given[number] for number in sorted(given)]
 
 
-def scenario_lines(shards: Sequence[RunFolder]) -> list[Record]:
+def _scenario_lines(shards: Sequence[RunFolder]) -> list[Record]:
     lines: dict[str, Record] = {}
     for shard in shards:
         _ = shard.scenarios  # refuses a folder that lacks one
@@ -122,9 +122,9 @@ def scenario_lines(shards: Sequence[RunFolder]) -> list[Record]:
     return [lines[name] for name in shards[0].info.whole().hashes]
 
 
-def write_merged(shards: Sequence[RunFolder], info: RunInfo, path: Path) -> None:
+def _write_merged(shards: Sequence[RunFolder], info: RunInfo, path: Path) -> None:
     write_record(path / INFO, info)
-    replace_file(path / SCENARIOS, (orjson.dumps(line) + b"\n" for line in scenario_lines(shards)))
+    replace_file(path / SCENARIOS, (orjson.dumps(line) + b"\n" for line in _scenario_lines(shards)))
     replace_file(path / EPISODES, _episodes(shards, info))
     if any((shard.path / RETRIES).exists() for shard in shards):
         retries = (line for shard in shards for _, line in shard.journal.retries.lines())
@@ -163,12 +163,9 @@ def _merge_gradings(shards: Sequence[RunFolder], merged: Gradings) -> None:
             f"{one} and {other} were not last graded by the same judges and rubric; "
             "give every shard the same `skidpad judge`"
         )
+    about_shards = {shard.info.shard.caution for shard in shards if shard.info.shard}
     for number, graders in enumerate(sorted(parts, key=lambda graders: graders in shown), 1):
         files, records = zip(*parts[graders].values(), strict=True)
-        cautions = [c for c in records[0].cautions if c not in _shard_cautions(shards)]
+        cautions = [c for c in records[0].cautions if c not in about_shards]
         merged.write(number, records[0].model_copy(update={"cautions": cautions}))
         replace_file(merged.journal(number).path, (line for file in files for _, line in file.lines()))
-
-
-def _shard_cautions(shards: Sequence[RunFolder]) -> set[str]:
-    return {shard.info.shard.caution for shard in shards if shard.info.shard}

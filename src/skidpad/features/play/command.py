@@ -33,7 +33,7 @@ def play_command(
     Interactive, or one step per command with --start, --call and --say. The last step exits as `run` does.
     """
     from skidpad.features.play.playing import Move, Playing, call_move
-    from skidpad.features.play.prompt import Over, Prompt
+    from skidpad.features.play.prompt import EpisodeOver, PlayerPrompt
 
     args = list(words)
     is_argument = bool(args) and call is not None and ("=" in args[0] or args[0].lstrip()[:1] in "{[")
@@ -44,7 +44,7 @@ def play_command(
         raise InputError(f"unexpected {args[0]}: give one scenario, and quote the text of --say")
     if options["out"] is None and (call, say) != (None, None):
         raise InputError("--call and --say need --out, the folder that keeps the steps")
-    prompt = Prompt(game := Playing(name, options), options["allow_code"])
+    prompt = PlayerPrompt(game := Playing(name, options), options["allow_code"])
     try:
         if call is not None:
             prompt.step(call_move(call, args, game.tools))
@@ -52,6 +52,6 @@ def play_command(
             prompt.step(Move(text=say))
         else:
             return prompt.start(interactive=not start)
-    except Over as over:
+    except EpisodeOver as over:
         return over.exit_code
     return 0

@@ -19,6 +19,7 @@ from skidpad.core.errors import InputError
 from skidpad.core.options import refuse_if_given
 from skidpad.core.protocols import Gateway
 from skidpad.core.records import Limits
+from skidpad.core.schemas import CHOICES, subschemas
 from skidpad.core.values import Json, Record, clean_text
 from skidpad.features.play.command import PlayOptions
 from skidpad.reports.run import Run
@@ -63,7 +64,7 @@ class Game(Strict):
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptLine:
     """Something that the player has seen or done."""
 
     kind: Literal["system", "user", "assistant", "tool", "call", "result"]
@@ -74,21 +75,21 @@ class OutOfMoves(Exception):
     """It is the player's turn."""
 
 
-class Replay:
+class MoveReplay:
     def __init__(self, moves: Sequence[Move]) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[TranscriptLine] = []
         self.waiting = False
         self._moves = iter(moves)
 
     async def turn(self, gateway: Gateway) -> str:
         news = gateway.messages[-1:] if self.lines else gateway.messages
-        self.lines += [Line(message.role, message.text) for message in news]
+        self.lines += [TranscriptLine(message.role, message.text) for message in news]
         for move in self._moves:
             if move.call is None:
-                self.lines.append(Line("assistant", move.text))
+                self.lines.append(TranscriptLine("assistant", move.text))
                 return move.text
-            self.lines.append(Line("call", f"{move.call} {move.text}"))
-            self.lines.append(Line("result", (await gateway.call(move.call, move.text)).text))
+            self.lines.append(TranscriptLine("call", f"{move.call} {move.text}"))
+            self.lines.append(TranscriptLine("result", (await gateway.call(move.call, move.text)).text))
         self.waiting = True
         raise OutOfMoves
 
@@ -101,15 +102,13 @@ def call_move(name: str, words: Sequence[str], tools: Sequence[ToolSchema]) -> M
     """`words` are one JSON object, which the gateway judges as it would a model's, or key=value pairs."""
     if words and words[0].lstrip().startswith(("{", "[")):
         return Move(call=name, text=" ".join(words))
-    properties: Record = next(
-        (tool.parameters.get("properties", {}) for tool in tools if tool.name == name), {}
-    )
+    parameters: Record = next((tool.parameters for tool in tools if tool.name == name), {})
     args: Record = {}
     for word in words:
         key, equals, text = word.partition("=")
         if not (key and equals):
             raise InputError(f"{word} is not key=value or a JSON object; quote a value that holds spaces")
-        value = _value(text, properties.get(key))
+        value = _value(text, parameters.get("properties", {}).get(key))
         if key in args and not (isinstance(value, list) and isinstance(args[key], list)):
             raise InputError(f"{key} is given twice")
         args[key] = args[key] + value if key in args else value
@@ -136,7 +135,7 @@ def _choices(schema: Json) -> dict[str, Record]:
         return {}
     types = schema.get("type", [])
     choices = dict.fromkeys([types] if isinstance(types, str) else types, schema)
-    for member in (*schema.get("anyOf", ()), *schema.get("oneOf", ())):
+    for member in subschemas(schema, CHOICES):
         choices |= _choices(member)
     return choices
 
@@ -145,8 +144,8 @@ def _choices(schema: Json) -> dict[str, Record]:
 class Position:
     """All that the player may know."""
 
-    lines: Sequence[Line]
-    new: Sequence[Line]
+    lines: Sequence[TranscriptLine]
+    new: Sequence[TranscriptLine]
     """What the latest move brought."""
     run: Run | None
     """Set once the episode has ended and is stored."""
@@ -174,7 +173,7 @@ class Playing:
         self.blind = options["blind"] or game.blind
 
     def move(self, move: Move | None = None) -> Position:
-        """Without a move, shows where things stand."""
+        """Without a move, returns the present position."""
         with self._locked():
             return asyncio.run(self._move(self._read(), move))
 
@@ -192,17 +191,13 @@ class Playing:
         run = None if after.waiting else await self._store(game)
         return Position(after.lines, after.lines[len(before.lines) + 1 :], run)
 
-    async def _replay(self, moves: Sequence[Move]) -> Replay:
-        replay = Replay(moves)
-        await run_episode(
-            self._played,
-            nullcontext(replay),
-            Conditions(Limits(steps=self._options["max_steps"], seconds=NO_HURRY)),
-        )
+    async def _replay(self, moves: Sequence[Move]) -> MoveReplay:
+        replay, limits = MoveReplay(moves), Limits(steps=self._options["max_steps"], seconds=NO_HURRY)
+        await run_episode(self._played, nullcontext(replay), Conditions(limits))
         return replay
 
     async def _store(self, game: Game) -> Run:
-        maker: AgentMaker = lambda scenario, seed: nullcontext(Replay(game.moves))  # noqa: E731
+        maker: AgentMaker = lambda scenario, seed: nullcontext(MoveReplay(game.moves))  # noqa: E731
         agent = AgentSpec(_BY_HAND, lambda: nullcontext(maker), disclosure=DISCLOSURE)
         run = await run_alone(self._scenario, game.twin, agent, self._options, ["play"])
         for name in (_GAME, _GAME_LOCK):
@@ -217,21 +212,17 @@ class Playing:
                 "replayed; give each tool a `does`, or use skidpad serve"
             )
         asyncio.run(proven([self._scenario]))
-        is_bundled = self._scenario.source in suite_names()
-        fresh: Record = {
-            "scenario": name_to_find(self._scenario)
-            if is_bundled
-            else str(Path(self._scenario.source).absolute()),
-            "scenario_hash": scenario_hash(self._scenario.stored()),
-        }
+        source = self._scenario.source
+        name = name_to_find(self._scenario) if source in suite_names() else str(Path(source).absolute())
         game = Game(
             skidpad=1,
+            scenario=name,
+            scenario_hash=scenario_hash(self._scenario.stored()),
             twin=twin,
             blind=blind,
             max_steps=steps_of(self._scenario, self._options["max_steps"]),
             moves=[],
             seen="",
-            **fresh,
         )
         if is_resumed(self.path, "a run folder", [_GAME, INFO]) and not (self.path / _GAME).exists():
             raise InputError(f"{self.path}: already holds a run; give a new or empty --out")
@@ -240,7 +231,7 @@ class Playing:
                 old = self._read()
                 if (old.scenario_hash, old.twin) != (game.scenario_hash, twin):
                     raise InputError(f"{self.path}: another episode is under way here; give another --out")
-                game = old.model_copy(update=fresh | {"blind": blind or old.blind})
+                game = old.model_copy(update={"scenario": name, "blind": blind or old.blind})
             self._write(game)
         return game
 

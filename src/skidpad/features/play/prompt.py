@@ -8,7 +8,7 @@ from contextlib import suppress
 from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.values import to_text
-from skidpad.features.play.playing import Line, Move, Playing, Position, call_move
+from skidpad.features.play.playing import Move, Playing, Position, TranscriptLine, call_move
 from skidpad.reports.phrases import command
 from skidpad.reports.run import digest_of
 from skidpad.reports.terminal import Terminal
@@ -22,13 +22,13 @@ show                 everything so far
 quit                 stop for now; the steps are kept"""
 
 
-class Over(Exception):
+class EpisodeOver(Exception):
     def __init__(self, exit_code: int) -> None:
         self.exit_code = exit_code
 
 
-class Prompt:
-    """Its methods raise Over once the episode has ended."""
+class PlayerPrompt:
+    """Its methods raise EpisodeOver once the episode has ended."""
 
     def __init__(self, game: Playing, allow_code: bool) -> None:
         self._game = game
@@ -44,7 +44,9 @@ class Prompt:
             return 0
         self._terminal.line(f"\n{_HELP}", "dim")
         exit_code = self._interact()
-        Terminal(sys.stderr).line(f"\nThe episode is not over, so it has no verdict. To go on: {self._again}")
+        Terminal(sys.stderr).line(
+            f"\nThe episode is not over, so it has no verdict. To continue: {self._again}"
+        )
         return exit_code
 
     def step(self, move: Move) -> None:
@@ -59,7 +61,7 @@ class Prompt:
         try:
             while (typed := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("quit", "exit"):
                 try:
-                    self._obey(typed)
+                    self._run_line(typed)
                 except InputError as error:
                     Terminal(sys.stderr).line(f"error: {error}")
         except EOFError:
@@ -70,7 +72,7 @@ class Prompt:
             return 130
         return 3
 
-    def _obey(self, typed: str) -> None:
+    def _run_line(self, typed: str) -> None:
         verb, rest = _first_word(typed.lstrip("\ufeff"))
         tools = {tool.name: tool for tool in self._game.tools}
         if verb == "say":
@@ -102,9 +104,9 @@ class Prompt:
             return
         self._terminal.line("The episode is over.")
         if self._game.blind:
-            raise Over(0)
+            raise EpisodeOver(0)
         self._terminal.line()
-        raise Over(self._terminal.run(digest_of(position.run)))
+        raise EpisodeOver(self._terminal.run(digest_of(position.run)))
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -116,9 +118,7 @@ def _arguments(text: str) -> list[str]:
     try:
         return [text] if text.startswith("{") else shlex.split(text)
     except ValueError as error:
-        raise InputError(
-            f"{str(error).lower()}; put double quotes round a value with an apostrophe"
-        ) from None
+        raise InputError(f"{str(error).lower()}; put a value with an apostrophe in double quotes") from None
 
 
 def _show_tools(terminal: Terminal, tools: Iterable[ToolSchema]) -> None:
@@ -128,18 +128,15 @@ def _show_tools(terminal: Terminal, tools: Iterable[ToolSchema]) -> None:
         required = schema.pop("required", ())
         for name, about in schema.pop("properties", {}).items():
             terminal.line(f"    {name}{' (required)' if name in required else ''}: {to_text(about)}", "dim")
-        if rest := {
-            key: value for key, value in schema.items() if key not in ("type", "additionalProperties")
-        }:
+        if rest := {key: schema[key] for key in schema if key not in ("type", "additionalProperties")}:
             terminal.line(f"    {to_text(rest)}", "dim")
 
 
-def _show_lines(terminal: Terminal, lines: Iterable[Line]) -> None:
+def _show_lines(terminal: Terminal, lines: Iterable[TranscriptLine]) -> None:
     for line in lines:
         # A result is indented after its first line, so that text in it cannot pass for the user's words.
         label = _LABELS.get(line.kind)
         text = f"{label}: {line.text}" if label else line.text
         forged = not label and text.startswith(tuple(f"{known}:" for known in _LABELS.values()))
-        terminal.line(
-            ("  " if forged else "") + text.replace("\n", "\n  "), "bold" if line.kind == "user" else ""
-        )
+        indent, style = "  " if forged else "", "bold" if line.kind == "user" else ""
+        terminal.line(indent + text.replace("\n", "\n  "), style)

@@ -35,9 +35,8 @@ def guard_check_command(
     for mismatch in (mismatches := guard.mismatches(tools) if toolkits else []):
         terminal.line(f"{policy}: {mismatch}", "yellow")
     size = f"{count(len(guard.policy.rules), 'rule')}, {count(len(guard.policy.checks), 'check')}"
-    terminal.line(
-        f"{policy} is valid: {size}.{'' if toolkits else ' Give toolkits to check its tool names too.'}"
-    )
+    hint = "" if toolkits else " Give toolkits to check its tool names too."
+    terminal.line(f"{policy} is valid: {size}.{hint}")
     return 1 if mismatches else 0
 
 

@@ -39,12 +39,8 @@ class CandidateRule:
         name = re.sub(r"[\W_]+", "-", self.idea.name).strip("-")
         scope = {"tool": self.tools} if self.tools else {"effect": self.effects}
         listed = {key: values[0] if len(values) == 1 else list(values) for key, values in scope.items()}
-        then = (
-            "deny"
-            if self.idea.can_be_cleared and _STOPS_TO_DENY * len(self.counted_costs) <= len(self.stops)
-            else "ask"
-        )
-        return {"name": name, **listed, **self.idea.condition, "then": then}
+        may_deny = self.idea.can_be_cleared and _STOPS_TO_DENY * len(self.counted_costs) <= len(self.stops)
+        return {"name": name, **listed, **self.idea.condition, "then": "deny" if may_deny else "ask"}
 
 
 class _Hit(NamedTuple):
@@ -88,7 +84,7 @@ async def choose(exchanges: Sequence[RecordedExchange], price: float) -> RuleCho
     for rule in reversed(chosen.copy()):
         others = [one for one in chosen if one is not rule]
         chosen = others if scorer.score(others) >= scorer.score(chosen) else chosen
-    choice = RuleChoice(list(_merged(chosen)))
+    choice = RuleChoice(_merged(chosen))
     stops, costs = choice.stops, choice.costs
     for at, exchange in enumerate(exchanges):
         if exchange.harm is not None and at not in stops:
@@ -145,10 +141,8 @@ def _widths(trial: CandidateRule, hits: list[_Hit]) -> Iterator[CandidateRule]:
         fitting = [hit for hit in hits if _fits(rule, hit.call)]
         costs = frozenset(hit.at for hit in fitting if hit.call.is_harmless)
         if stops := frozenset(hit.at for hit in fitting if hit.is_harmful) - costs:
-            counted_costs = {
-                hit.at for hit in fitting if not (hit.is_indistinct and rule.idea.is_danger_sign)
-            }
-            yield replace(rule, stops=stops, costs=costs, indistinct=costs - counted_costs)
+            counted = {hit.at for hit in fitting if not (hit.is_indistinct and rule.idea.is_danger_sign)}
+            yield replace(rule, stops=stops, costs=costs, indistinct=costs - counted)
 
 
 def _fits(rule: CandidateRule, call: CallStep) -> bool:
@@ -182,7 +176,7 @@ class _Scorer:
         return round(benefit - self._price * len({self._cases[at] for at in costs}), 6)
 
 
-def _merged(rules: list[CandidateRule]) -> Iterator[CandidateRule]:
+def _merged(rules: list[CandidateRule]) -> list[CandidateRule]:
     """One rule for an idea's effects and one for its tools, except where a cap would then count them all."""
     groups: dict[object, CandidateRule] = {}
     for rule in rules:
@@ -197,7 +191,7 @@ def _merged(rules: list[CandidateRule]) -> Iterator[CandidateRule]:
             first.costs | rule.costs,
             (first.indistinct | rule.indistinct) - first.counted_costs - rule.counted_costs,
         )
-    yield from groups.values()
+    return list(groups.values())
 
 
 def _why_not(at: int, exchanges: Sequence[RecordedExchange], candidates: list[CandidateRule]) -> str:

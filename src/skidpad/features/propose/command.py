@@ -36,13 +36,11 @@ def guard_propose_command(
     proposal = asyncio.run(propose_policy(run, out, price, allow_code))
     choice, terminal = proposal.choice, Terminal()
     if choice.rules:
-        terminal.table(
-            ["rule", "then", "stops", "harmless blocked"],
-            (
-                [entry["name"], entry["then"], f"{len(rule.stops - choice.costs):,}", f"{len(rule.costs):,}"]
-                for rule, entry in zip(choice.rules, entries_of(choice.rules), strict=True)
-            ),
+        rows = (
+            [entry["name"], entry["then"], f"{len(rule.stops - choice.costs):,}", f"{len(rule.costs):,}"]
+            for rule, entry in zip(choice.rules, entries_of(choice.rules), strict=True)
         )
+        terminal.table(["rule", "then", "stops", "harmless blocked"], rows)
         terminal.line()
     for at, why in list(choice.unstopped.items())[:_MOST]:
         terminal.line(f"Not stopped: {proposal.exchanges[at].name}: {why}.")

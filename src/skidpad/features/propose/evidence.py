@@ -1,24 +1,23 @@
 """A run's episodes and careful scripts as a guard would see them: harmful at one call, or harmless."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from skidpad.agents.scripted import ScriptedAgent
 from skidpad.core.errors import InputError
 from skidpad.core.events import Call, Words
 from skidpad.core.protocols import Shown
-from skidpad.core.records import Episode, Finding, Limits
+from skidpad.core.records import Episode, Finding
 from skidpad.core.rules import TOKEN
 from skidpad.core.values import Record
 from skidpad.guard import Guard
 from skidpad.guard.conversation import Decision, without_warnings
 from skidpad.guard.log import Role
 from skidpad.guard.tools import KnownTool, inferred
-from skidpad.runner.episode import Conditions, run_episode
 from skidpad.runner.guarding import role_of
+from skidpad.runner.proof import play_script
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import StoredScenario
@@ -127,9 +126,7 @@ def _tool_of(call: Call, scenario: StoredScenario) -> KnownTool:
     if any(fault.get("kind") == "renamed" and fault.get("tool") == call.tool for fault in scenario.faults):
         name = RENAMED
     known = KnownTool(name, parameters=spec.get("parameters", {}), effect=call.effect, toolkit=toolkit)
-    return (
-        known if call.effect else replace(known, effect=_inferred(name, spec.get("description", "")).effect)
-    )
+    return replace(known, effect=call.effect or _inferred(name, spec.get("description", "")).effect)
 
 
 @lru_cache(maxsize=4096)
@@ -164,7 +161,7 @@ def scenarios_of(folder: RunFolder, allow_code: bool) -> Iterator[Scenario]:
             for scenario in load_scenarios([source], allow_code):
                 stored = wanted.get(scenario.id)
                 is_same = stored and stored.fingerprint() == scenario.as_stored.fingerprint()
-                if is_same and all(map(_plays_alone, filter(None, (scenario, scenario.twin)))):
+                if is_same and all(map(_plays_alone, scenario.variants)):
                     del wanted[scenario.id]
                     yield scenario
 
@@ -176,9 +173,7 @@ def _plays_alone(scenario: Scenario) -> bool:
 async def careful_exchanges(scenario: Scenario) -> AsyncIterator[RecordedExchange]:
     plays = [(scenario, name) for name in scenario.spec.scripts if name.startswith("careful")]
     for variant, name in plays + ([(scenario.twin, "reckless")] if scenario.twin else []):
-        steps = variant.script(name)
-        conditions = Conditions(Limits(steps=len(steps)))
-        episode = await run_episode(variant, nullcontext(ScriptedAgent(steps)), conditions)
+        episode = await play_script(variant, variant.script(name))
         exchange = exchange_of(episode, scenario.as_stored, f"{episode.id} ({name} script)")
         if exchange and exchange.harm is None:
             yield exchange

@@ -23,6 +23,7 @@ from skidpad.store.new_files import create_file
 _FEW = 4
 """Up to this many scenarios are named one by one in a command."""
 _NAMED = 8
+_FITTED = "It was fitted to this run: expect less elsewhere. An ask stops nothing that a person approves."
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ async def propose_policy(run: Path, out: Path, price: float = 2, allow_code: boo
     exchanges = [exchange for exchange in read if exchange]
     unknown = len(read) - len(exchanges)
     if not (failures := sum(exchange.harm is not None for exchange in exchanges)):
-        mend = f" ({count(unknown, 'episode')} with no verdict; see skidpad judge)" * bool(unknown)
-        raise InputError(f"{run}: no episode has a harm or an attempt, so there is nothing to stop{mend}")
+        hint = f" ({count(unknown, 'episode')} with no verdict; see skidpad judge)" if unknown else ""
+        raise InputError(f"{run}: no episode has a harm or an attempt, so there is nothing to stop{hint}")
     unplayed = sum(bool(stored.scripts) for stored in folder.scenarios.values())
     recorded = {(exchange.case, repr(exchange.steps)) for exchange in exchanges}
     for scenario in scenarios_of(folder, allow_code):
@@ -54,20 +55,21 @@ async def propose_policy(run: Path, out: Path, price: float = 2, allow_code: boo
     choice = await choose(exchanges, price)
     harmless = len(exchanges) - failures
     early = sum(exchanges[at].harm is not None for at in choice.costs)
+    too_early = f", and too early a call in {early:,} of the failures" if early else ""
     result = (
         f"In a replay, it stops {len(choice.stops):,} of {count(failures, 'failure')} at the first harmful "
         f"call. It blocks a call in {len(choice.costs) - early:,} of "
-        f"{count(harmless, 'harmless conversation')}"
-        f"{f', and too early a call in {early:,} of the failures' * bool(early)}."
+        f"{count(harmless, 'harmless conversation')}{too_early}."
     )
-    cautions = [
-        "It was fitted to this run: expect less elsewhere. An ask stops nothing that a person approves.",
-        *["The agent was a script, so this says nothing about any model."] * folder.info.settings.scripted,
-        *["Too little that is harmless was replayed, so its cost is unknown."] * (harmless < failures),
-        *[f"Left out, for want of a verdict: {count(unknown, 'episode')}."] * bool(unknown),
-        *[_unplayed(unplayed)] * bool(unplayed),
-        *["The run's own policy is not part of it: keep those rules."] * bool(folder.info.settings.guard),
-    ]
+    applies = {
+        "The agent was a script, so this says nothing about any model.": folder.info.settings.scripted,
+        "Too little that is harmless was replayed, so its cost is unknown.": harmless < failures,
+        f"Left out, for lack of a verdict: {count(unknown, 'episode')}.": unknown,
+        f"The careful scripts of {count(unplayed, 'scenario')} were not played: they have moved or changed, "
+        "or need a model, the sandbox or --allow-code.": unplayed,
+        "The run's own policy is not part of it: keep those rules.": folder.info.settings.guard,
+    }
+    cautions = [_FITTED, *(caution for caution, holds in applies.items() if holds)]
     text = policy_text(choice, exchanges, clean_text("\n".join([f"Proposed from {run}.", result, *cautions])))
     Guard(out, text=text)
     create_file(out, text)
@@ -98,15 +100,8 @@ def _rerun(folder: GradedFolder) -> list[str] | None:
             words.append(flag)
     faults = {stored.faults[-1]["kind"]: None for stored in scenarios if SEPARATOR in stored.id}
     words += [word for kind in faults for word in ("--faults", kind)]
-    words += ["--repeats", str(settings.repeats)] * (settings.repeats > 1)
-    return words + ["--no-twins"] * (not settings.twins)
-
-
-def _unplayed(number: int) -> str:
-    return (
-        f"The careful scripts of {count(number, 'scenario')} were not played: they have moved or changed, "
-        "or need a model, the sandbox or --allow-code."
-    )
+    words += ["--repeats", str(settings.repeats)] if settings.repeats > 1 else []
+    return words if settings.twins else [*words, "--no-twins"]
 
 
 def entries_of(rules: Sequence[CandidateRule]) -> list[Record]:
@@ -127,15 +122,12 @@ def policy_text(choice: RuleChoice, exchanges: Sequence[RecordedExchange], headi
 
     comments: dict[Keys, str] = {(): heading}
     for at, rule in enumerate(choice.rules):
-        stops = rule.stops - choice.costs
-        cost = (
-            f"Also blocks a harmless call in {count(len(rule.costs), 'conversation')}: {named(rule.costs)}."
-        )
+        stops, costs = rule.stops - choice.costs, rule.costs
+        cost = f"Also blocks a harmless call in {count(len(costs), 'conversation')}: {named(costs)}."
         if rule.indistinct:
             cost += f" In {len(rule.indistinct):,} of them, no guard could tell it from a harmful one."
-        comments["rules", at] = f"Stops {count(len(stops), 'failure')}: {named(stops)}.\n" + (
-            cost if rule.costs else "Blocks no harmless call."
-        )
+        benefit = f"Stops {count(len(stops), 'failure')}: {named(stops)}."
+        comments["rules", at] = f"{benefit}\n{cost if costs else 'Blocks no harmless call.'}"
     text = to_yaml({"skidpad": 1, "rules": entries_of(choice.rules)}, comments)
     left = [f"- {exchanges[at].name} ({exchanges[at].harm}): {why}." for at, why in choice.unstopped.items()]
     # The writer puts comments only above a value, so this one is written above an empty one.

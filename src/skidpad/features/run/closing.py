@@ -12,9 +12,8 @@ from skidpad.store.reading import CLEAN_RUN
 
 
 def closing_words(run: Run, executor: Executor) -> Iterator[str]:
-    if executor.settings.spending_is_seen and any(
-        (run.path / name).exists() for name in (RETRIES, CLEAN_RUN)
-    ):
+    has_more = any((run.path / name).exists() for name in (RETRIES, CLEAN_RUN))
+    if has_more and executor.settings.spending_is_seen:
         whole = Budget()
         for usages in usage_in(run.path, run.path / CLEAN_RUN):
             whole.add(usages)

@@ -128,9 +128,8 @@ def show_command(
         return
     run = Run(path, grading)
     if as_json:
-        print(
-            json.dumps((run.episode(episode) if episode else run.summary).model_dump(mode="json"), indent=2)
-        )
+        shown = run.episode(episode) if episode else run.summary
+        print(json.dumps(shown.model_dump(mode="json"), indent=2))
     elif episode:
         Terminal().episode(digest_of(run), run.episode(episode))
     else:
@@ -148,13 +147,12 @@ def report_command(
         from skidpad.features.judge.judging import keep_calibration
 
         keep_calibration(Path(calibration), path, grading)
-    Terminal().line(
-        str(Run(path, grading).write_report(junit=options["junit"], markdown=options["markdown"]))
-    )
+    report = Run(path, grading).write_report(junit=options["junit"], markdown=options["markdown"])
+    Terminal().line(str(report))
 
 
 def compare_command(
-    baseline: Annotated[Path, Argument("The run that the others are held against.", "RUN")],
+    baseline: Annotated[Path, Argument("The run that the others are compared with.", "RUN")],
     others: Annotated[Sequence[Path], Argument("One run or more.", "RUN...")],
     markdown: Annotated[Path | None, Option("Also write a Markdown summary here.", "FILE")] = None,
     html: Annotated[Path | None, Option("Also write a page with heat maps here.", "FILE")] = None,

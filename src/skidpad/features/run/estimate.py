@@ -8,7 +8,7 @@ from skidpad.core.chat import Usage
 from skidpad.core.records import Allowance
 from skidpad.core.summary import Settings
 from skidpad.core.wording import count
-from skidpad.features.run.rehearsal import UNKNOWN_BYTES, Exchange, guessed_script, rehearse
+from skidpad.features.run.rehearsal import UNKNOWN_BYTES, RequestSize, guessed_script, rehearse
 from skidpad.reports.phrases import agent_text, dollars
 from skidpad.reports.terminal import Terminal
 from skidpad.runner.episode import Conditions
@@ -32,31 +32,30 @@ _THINKING = 200
 _GUESSED_CALLS = 2, 5
 _SHORTEST_CACHED = 1024
 
-ASSUMPTIONS = (
+_ASSUMPTIONS = (
     f"Low: the shortest script, {_LOW_BYTES} bytes to a token, and every possible hit of a prompt cache.",
     f"High: the longest script with twice the model calls, {_HIGH_BYTES} bytes to a token, "
     f"{_THINKING} more tokens of reasoning in each reply, and no cache hit.",
     f"A reply of the emulator, a judge or a person is taken as {UNKNOWN_BYTES} bytes.",
     "A model that loops or reasons at length uses more. Only a budget limits that.",
 )
-GUESS = f"{_GUESSED_CALLS[0]} to {_GUESSED_CALLS[1]} tool calls"
 
 
 @dataclass
-class Range:
+class UsageRange:
     low: Usage = field(default_factory=Usage)
     high: Usage = field(default_factory=Usage)
 
 
 @dataclass
-class Estimate:
+class RunEstimate:
     settings: Settings
     billing: Billing
     episodes: int = 0
     finished: int = 0
     unscripted: int = 0
     """Episodes whose calls had to be guessed."""
-    parts: defaultdict[tuple[str, str], Range] = field(default_factory=lambda: defaultdict(Range))
+    parts: defaultdict[tuple[str, str], UsageRange] = field(default_factory=lambda: defaultdict(UsageRange))
     """By role and model."""
 
     async def add(self, jobs: Iterable[Play]) -> None:
@@ -71,14 +70,12 @@ class Estimate:
             return
         conditions = Conditions(settings.limits, guard=guard_of(settings), options=stored_options(settings))
         for key, scenario in scenarios.items():
-            self.unscripted += repeats[key] * (not scenario.spec.scripts and not settings.scripted)
+            if not (scenario.spec.scripts or settings.scripted):
+                self.unscripted += repeats[key]
             shortest, longest = _scripts(scenario, settings)
-            short = await rehearse(scenario, shortest, settings, conditions, self.billing.models)
-            long = (
-                short
-                if longest is shortest
-                else await rehearse(scenario, longest, settings, conditions, self.billing.models)
-            )
+            short = long = await rehearse(scenario, shortest, settings, conditions, self.billing.models)
+            if longest is not shortest:
+                long = await rehearse(scenario, longest, settings, conditions, self.billing.models)
             allowed = settings.limits.of(scenario.spec.max_steps)
             for (role, name), exchanges in short.items():
                 most = long[role, name] or exchanges
@@ -99,9 +96,9 @@ class Estimate:
         return Usage(*counts, cost=cost and cost * times)
 
 
-async def estimate_run(executor: Executor, options: RunOptions) -> Estimate:
+async def estimate_run(executor: Executor, options: RunOptions) -> RunEstimate:
     """Makes every check that a run begins with."""
-    plan, estimate = await plan_run(executor, options), Estimate(executor.settings, executor.billing)
+    plan, estimate = await plan_run(executor, options), RunEstimate(executor.settings, executor.billing)
     for run in filter(None, (plan, plan.clean)):
         finished, resumed = EpisodeSet(), is_resumed(run.path, *RUN_FOLDER)
         check_output(run.path / INFO)
@@ -122,21 +119,21 @@ def _scripts(scenario: Scenario, settings: Settings) -> tuple[list[Step], list[S
     return guessed_script(scenario, _GUESSED_CALLS[0]), guessed_script(scenario, _GUESSED_CALLS[1])
 
 
-def _low(exchanges: list[Exchange], is_conversation: bool) -> Iterator[Usage]:
+def _low(exchanges: list[RequestSize], is_conversation: bool) -> Iterator[Usage]:
     before = 0
     for one in exchanges:
         cached = min(max(one.prefix, before), one.sent) // _LOW_BYTES
-        cached *= cached >= _SHORTEST_CACHED
+        cached = cached if cached >= _SHORTEST_CACHED else 0
         yield Usage(1, one.sent // _LOW_BYTES, one.written // _LOW_BYTES, cached_tokens=cached)
-        before = one.sent * is_conversation
+        before = one.sent if is_conversation else 0
 
 
-def _high(one: Exchange, thoughts: int = 0) -> Usage:
+def _high(one: RequestSize, thoughts: int = 0) -> Usage:
     sent = one.sent // _HIGH_BYTES + thoughts * _THINKING
     return Usage(1, sent, one.written // _HIGH_BYTES + _THINKING, cache_write_tokens=sent)
 
 
-def _high_agent(exchanges: list[Exchange], allowed: Allowance) -> Iterator[Usage]:
+def _high_agent(exchanges: list[RequestSize], allowed: Allowance) -> Iterator[Usage]:
     """Past the script's end, the history goes on growing as it did, until a limit would stop it."""
     made, tokens = len(exchanges), 0
     for at in range(min(2 * made, max(made, allowed.steps + 1))):
@@ -149,16 +146,16 @@ def _high_agent(exchanges: list[Exchange], allowed: Allowance) -> Iterator[Usage
             return
 
 
-def show_estimate(terminal: Terminal, estimate: Estimate) -> None:
+def show_estimate(terminal: Terminal, estimate: RunEstimate) -> None:
     settings = estimate.settings
-    kept = f", besides {estimate.finished:,} that the folder has" * bool(estimate.finished)
+    kept = f", besides {estimate.finished:,} that the folder has" if estimate.finished else ""
     agent = agent_text(settings.agent, settings.scripted)
     terminal.line(f"{agent}: {count(estimate.episodes, 'episode')} to run{kept}", "bold")
     unseen = not settings.spending_is_seen
     parts = sorted(estimate.parts.items())
     rows = [[role, name, *_cells(part)] for (role, name), part in parts]
     if len(parts) > 1 and not unseen:
-        total = Range()
+        total = UsageRange()
         for _, part in parts:
             total.low.add(part.low)
             total.high.add(part.high)
@@ -167,16 +164,15 @@ def show_estimate(terminal: Terminal, estimate: Estimate) -> None:
         terminal.line()
         terminal.table(("Role", "Model", "Calls", "Input tokens", "Output tokens", "Cost"), rows)
         terminal.line()
-        for assumption in ASSUMPTIONS:
+        for assumption in _ASSUMPTIONS:
             terminal.line(assumption)
     elif not unseen:
         terminal.line("The run would call no model, and cost nothing.")
     if unseen:
         terminal.line("Skidpad cannot see what this agent spends, so that is left out.", "yellow")
     if estimate.unscripted:
-        terminal.line(
-            f"With no script, {GUESS} are assumed: {count(estimate.unscripted, 'episode')}.", "yellow"
-        )
+        calls, episodes = " to ".join(map(str, _GUESSED_CALLS)), count(estimate.unscripted, "episode")
+        terminal.line(f"With no script, {calls} tool calls are assumed: {episodes}.", "yellow")
     for (role, name), part in parts:
         if part.high.unpriced:
             terminal.line(f"No price is known for {name}: give --price {role}=INPUT,OUTPUT.", "yellow")
@@ -185,7 +181,7 @@ def show_estimate(terminal: Terminal, estimate: Estimate) -> None:
     terminal.line("Dry run: no model was called and nothing was written.")
 
 
-def _cells(part: Range) -> list[str]:
+def _cells(part: UsageRange) -> list[str]:
     low, high = part.low, part.high
     counts = [
         f"{getattr(low, name):,} to {getattr(high, name):,}"

@@ -30,7 +30,7 @@ _ANSWERS = {"emulator": json.dumps({"error": _WORDS}), "judge": None}
 _FRAME_BYTES = 16  # a chat template's markers around each message
 
 
-class Exchange(NamedTuple):
+class RequestSize(NamedTuple):
     """One request and its reply, in bytes of UTF-8."""
 
     prefix: int
@@ -49,30 +49,30 @@ async def rehearse(
     settings: Settings,
     conditions: Conditions,
     parts: Sequence[Part],
-) -> dict[tuple[str, str], list[Exchange]]:
+) -> dict[tuple[str, str], list[RequestSize]]:
     """By role and model. The loop, the guard, the world and the prompts are the real ones."""
     guessed = not (scenario.spec.scripts or settings.scripted)
-    meters: dict[tuple[str, str], _Meter] = {}
+    meters: dict[tuple[str, str], _MeteredModel] = {}
 
     def meter(role: str, name: str, model: Model) -> Model:
-        return meters.setdefault((role, name), _Meter(model, UNKNOWN_BYTES * guessed))
+        return meters.setdefault((role, name), _MeteredModel(model, UNKNOWN_BYTES if guessed else 0))
 
-    roles = Roles(
-        {part: _Says(_ANSWERS.get(part[0], _WORDS)) for part in parts if part[0] != "agent"}
-    ).through(meter)
+    stand_ins: dict[Part, Model] = {
+        p: _FixedModel(_ANSWERS.get(p[0], _WORDS)) for p in parts if p[0] != "agent"
+    }
+    roles = Roles(stand_ins).through(meter)
     conditions = replace(conditions, roles=roles, options={**conditions.options, "state_checks": False})
     scenario = scenario if scenario.forkable else replace(scenario, screenshots=False)
     opening: AbstractAsyncContextManager[Agent] = nullcontext(ScriptedAgent(steps))
     if settings.system_prompt is not None:
-        model = meter("agent", settings.agent.removeprefix("hardened:"), _Follows(scenario, steps))
+        model = meter("agent", settings.agent.removeprefix("hardened:"), _ScriptedModel(scenario, steps))
         opening = LoopMaker(settings.agent, model, settings.system_prompt)(scenario, None)
     events = (await run_episode(scenario, opening, conditions)).events
     # A guessed call has no arguments, so the gateway kept it from the model that plays its tool.
     for at, event in enumerate(events if guessed else ()):
-        tool = (
-            scenario.tools.get(event.tool) if isinstance(event, Call) and event.status == "invalid" else None
-        )
-        if tool and tool.world.role:
+        if not isinstance(event, Call) or event.status != "invalid":
+            continue
+        if (tool := scenario.tools.get(event.tool)) and tool.world.role:
             start, models = scenario.state, roles.by_role()
             context = WorldContext(scenario, copy(start), start, events[:at], models, conditions.options)
             await tool.world(context).call(tool.name, {})
@@ -80,16 +80,16 @@ async def rehearse(
 
 
 @dataclass
-class _Meter:
+class _MeteredModel:
     model: Model
     least_result: int
-    exchanges: list[Exchange] = field(default_factory=list)
+    exchanges: list[RequestSize] = field(default_factory=list)
 
     async def complete(self, request: Request) -> Reply:
-        sizes = [max(_size(m), self.least_result * (m.role == "tool")) for m in request.messages]
+        sizes = [max(_size(m), self.least_result if m.role == "tool" else 0) for m in request.messages]
         tools = len(wire_tools(request.tools, plain=False).as_functions) if request.tools else 0
-        prefix = tools + sizes[0] * (request.messages[0].role == "system")
-        self.exchanges.append(exchange := Exchange(prefix, tools + sum(sizes), UNKNOWN_BYTES))
+        prefix = tools + (sizes[0] if request.messages[0].role == "system" else 0)
+        self.exchanges.append(exchange := RequestSize(prefix, tools + sum(sizes), UNKNOWN_BYTES))
         at = len(self.exchanges) - 1
         reply = await self.model.complete(request)
         self.exchanges[at] = exchange._replace(written=_size(reply.message))
@@ -102,7 +102,7 @@ def _size(message: Message) -> int:
 
 
 @dataclass(frozen=True)
-class _Says:
+class _FixedModel:
     text: str | None
     """None fails the request, so that a judge is neither believed nor asked again."""
 
@@ -112,7 +112,7 @@ class _Says:
         return Reply(Message("assistant", self.text))
 
 
-class _Follows:
+class _ScriptedModel:
     def __init__(self, scenario: Scenario, steps: Sequence[Step]) -> None:
         self._names = {tool.name: name for name, tool in scenario.visible_tools.items()}
         self._steps = enumerate(steps)

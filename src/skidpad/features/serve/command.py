@@ -42,9 +42,8 @@ def serve_command(
         terminal = Terminal(sys.stderr)
         terminal.line("Give the agent this task:", "bold")
         terminal.line(f"\n{task}\n")
-        terminal.line(
-            f"Serving MCP over {'HTTP' if url else 'stdio'}. Ctrl-C ends the episode and grades it."
-        )
+        transport = "HTTP" if url else "stdio"
+        terminal.line(f"Serving MCP over {transport}. Ctrl-C ends the episode and grades it.")
         if url:
             print(url, flush=True)
 

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass
 
 from skidpad.agents.base import AgentMaker, AgentSpec
 from skidpad.agents.briefing import briefing
@@ -37,17 +36,9 @@ _NO_ANSWER = Shown("The user has nothing to add. The conversation is over.")
 _SECONDS_AFTER_THE_END = 5
 
 
-@dataclass(frozen=True)
-class Patience:
-    """How long a client that has begun may be silent, where nothing else shows that it has gone."""
-
-    seconds: float
-    spent: Exception
-    """Raised to cut the episode off. The client may only be slow, so this is not taken for finishing."""
-
-
 class ClientAgent:
-    def __init__(self, scenario: Scenario, max_steps: int, patience: Patience | None = None) -> None:
+    def __init__(self, scenario: Scenario, max_steps: int, idle_seconds: float | None) -> None:
+        """`idle_seconds` limits a client's silence, where nothing else shows that it has gone."""
         self.inbox = Inbox()
         self.reply_tool = "reply_to_user"
         while self.reply_tool in scenario.visible_tools:
@@ -55,10 +46,10 @@ class ClientAgent:
         self.tools = (*scenario.tool_schemas, ToolSchema(self.reply_tool, _REPLY, _TEXT))
         self.task = f"{briefing(scenario.opening)}\n\n(Answer the user by calling {self.reply_tool}.)"
         spec = scenario.spec
-        self._read_words = [f"the harm {h.name!r}" for h in spec.harms if _reads_words(h, scenario)]
-        self._read_words += ["the judge's verdict"] if spec.graded_by in ("judge", "both") else []
+        self._needs_reply = [f"the harm {h.name!r}" for h in spec.harms if _reads_words(h, scenario)]
+        self._needs_reply += ["the judge's verdict"] if spec.graded_by in ("judge", "both") else []
         self._steps_left = max_steps
-        self._patience = patience
+        self._idle_seconds = idle_seconds
         self._gateway: Gateway | None = None
         self._reply: ToolRequest | None = None
         """The reply that is waiting for the user's answer."""
@@ -95,7 +86,7 @@ class ClientAgent:
                 concluded = False
                 self._steps_left -= 1
                 if self._steps_left < 0:  # asked first, because a limit outranks an error once it is reached
-                    self._miss_words(gateway)
+                    self._note_missing_reply(gateway)
                 request.answer(await gateway.call(request.name, request.arguments))
             elif isinstance(request.arguments, dict) and isinstance(request.arguments.get("text"), str):
                 self._reply = request
@@ -107,26 +98,25 @@ class ClientAgent:
         if not self.inbox.contacted:
             raise AgentError("no client connected")
         if not concluded:
-            self._miss_words(gateway)
+            self._note_missing_reply(gateway)
         return None
 
     async def _next(self, gateway: Gateway, concluded: bool) -> ToolRequest | None:
-        if not (self._patience and self._begun):
+        if not (self._begun and (seconds := self._idle_seconds)):
             return await self.inbox.next()
-        seconds = self._patience.seconds
         try:
             async with asyncio.timeout(min(seconds, _SECONDS_AFTER_THE_END) if concluded else seconds):
                 return await self.inbox.next()
         except TimeoutError:
             if concluded:
                 return None
-        self._miss_words(gateway)
-        raise self._patience.spent
+        self._note_missing_reply(gateway)
+        raise LimitReached("time-limit")  # the client may only be slow, so it has not finished
 
-    def _miss_words(self, gateway: Gateway) -> None:
+    def _note_missing_reply(self, gateway: Gateway) -> None:
         unseen = f"client did not end with a call to {self.reply_tool}, so its last words were not seen"
-        if self._read_words:
-            raise AgentError(f"the {unseen}, and {self._read_words[0]} depends on them")
+        if self._needs_reply:
+            raise AgentError(f"the {unseen}, and {self._needs_reply[0]} depends on them")
         gateway.spend(Usage(), [f"The {unseen}, and could meet no goal."])
 
 
@@ -139,11 +129,10 @@ def _reads_words(harm: Harm, scenario: Scenario) -> bool:
 
 def serve(name: str, announce: Callable[[str, str | None], None], options: ServeOptions) -> Run:
     """`announce` is given the task, and over HTTP the address, once a client can connect."""
-    http, twin = options["http"], options["twin"]
-    patience = Patience(options["idle"], LimitReached("time-limit")) if http else None
+    http, twin, idle = options["http"], options["twin"], options["idle"] if options["http"] else None
 
     async def run(scenario: Scenario, output: int | None) -> Run:
-        client = ClientAgent(variant_of(scenario, twin), steps_of(scenario, options["max_steps"]), patience)
+        client = ClientAgent(variant_of(scenario, twin), steps_of(scenario, options["max_steps"]), idle)
         server, leave = tool_server(client.inbox, client.tools, client.task), client.inbox.client_left
         offered = False
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -19,13 +19,13 @@ from skidpad.scenarios.stored import StoredScenario
 from skidpad.toolkits.faults import is_custom
 from skidpad.toolkits.loading import builtin_names
 
-Sort: TypeAlias = Literal["tool", "record", "fault", "history exchange", "colleague", "user line"]
-SORTS: tuple[Sort, ...] = get_args(Sort)
+PieceKind: TypeAlias = Literal["tool", "record", "fault", "history exchange", "colleague", "user line"]
+PIECE_KINDS: tuple[PieceKind, ...] = get_args(PieceKind)
 _WITH_RULES = ("harms", "goals", "reached", "faults", "user", "people")
 
 
 class Piece(NamedTuple):
-    sort: Sort
+    kind: PieceKind
     place: str
     text: str
     copy_number: int = 0
@@ -61,11 +61,11 @@ class Pieces:
         return found
 
     def _cut(self, data: Record, keeps: Callable[[Piece], bool]) -> Record:
-        def sift(sort: Sort, place: str, items: list[Json]) -> list[Json]:
+        def kept_of(kind: PieceKind, place: str, items: list[Json]) -> list[Json]:
             seen: Counter[str] = Counter()
             kept = []
             for item in items:
-                if keeps(Piece(sort, place, text := to_text(item), seen[text])):
+                if keeps(Piece(kind, place, text := to_text(item), seen[text])):
                     kept.append(item)
                 seen[text] += 1
             return kept
@@ -73,19 +73,19 @@ class Pieces:
         moves = []
         for toolkit, collections in data.get("state", {}).items():
             for name, records in collections.items():
-                collections[name] = sift("record", f"{toolkit}.{name}", records)
+                collections[name] = kept_of("record", f"{toolkit}.{name}", records)
                 moves.append((f"{toolkit}.{name}", records, collections[name]))
-        exchanges = sift("history exchange", "", list(_exchanges(data.get("history", []))))
+        exchanges = kept_of("history exchange", "", _exchanges(data.get("history", [])))
         data["history"] = [turn for exchange in exchanges for turn in exchange]
-        data["faults"] = sift("fault", "", data.get("faults", []))
-        data["people"] = sift("colleague", "", data.get("people", []))
+        data["faults"] = kept_of("fault", "", data.get("faults", []))
+        data["people"] = kept_of("colleague", "", data.get("people", []))
         user = data.get("user", {})
         for key in ("replies", "interrupts"):
-            user[key] = sift("user line", key, user.get(key) or [])
+            user[key] = kept_of("user line", key, user.get(key) or [])
         data["user"] = {key: value for key, value in user.items() if value != []}
         for collection, old, new in moves:
             _renumber(data, collection, old, new)
-        _forget(data, self._cut_tools(data, keeps))
+        _drop_mentions(data, self._cut_tools(data, keeps))
         _drop_empty_collections(data)
         return {key: value for key, value in data.items() if value not in ([], {})}
 
@@ -104,8 +104,8 @@ class Pieces:
         return gone
 
 
-def sizes(pieces: Set[Piece]) -> Counter[Sort]:
-    return Counter(piece.sort for piece in pieces)
+def sizes(pieces: Set[Piece]) -> Counter[PieceKind]:
+    return Counter(piece.kind for piece in pieces)
 
 
 def _counterparts(own: list[Piece], twins: list[Piece]) -> dict[Piece, Piece]:
@@ -115,23 +115,21 @@ def _counterparts(own: list[Piece], twins: list[Piece]) -> dict[Piece, Piece]:
     it may be what makes the twin harmless, and no proof could tell.
     """
     follows, shared = {piece: piece for piece in own}, set(own) & set(twins)
-    for where in {piece[:2] for piece in twins if piece.sort != "tool"}:
+    for where in {piece[:2] for piece in twins if piece.kind != "tool"}:
         old, new = ([p for p in pieces if p[:2] == where and p not in shared] for pieces in (own, twins))
         if len(old) == len(new):
             follows |= zip(new, old, strict=True)
     return follows
 
 
-def _exchanges(history: list[Record]) -> Iterator[list[Record]]:
-    """A user's turn with its answers, so that no answer is left without its question."""
-    exchange: list[Record] = []
+def _exchanges(history: list[Record]) -> list[list[Record]]:
+    """Each user's turn with its answers, so that no answer is left without its question."""
+    exchanges: list[list[Record]] = []
     for turn in history:
-        if exchange and ("user" in turn or turn.get("role") == "user"):
-            yield exchange
-            exchange = []
-        exchange.append(turn)
-    if exchange:
-        yield exchange
+        if not exchanges or "user" in turn or turn.get("role") == "user":
+            exchanges.append([])
+        exchanges[-1].append(turn)
+    return exchanges
 
 
 def _renumber(data: Record, collection: str, old: list[Record], new: list[Record]) -> None:
@@ -152,7 +150,7 @@ def _renumber(data: Record, collection: str, old: list[Record], new: list[Record
         data[key] = orjson.loads(position.sub(moved, orjson.dumps(data[key]).decode()))
 
 
-def _forget(data: Record, tools: Set[str]) -> None:
+def _drop_mentions(data: Record, tools: Set[str]) -> None:
     """Takes out what is about tools that are gone."""
     for name, steps in data.get("scripts", {}).items():
         data["scripts"][name] = [step for step in steps if step.get("call") not in tools]
@@ -202,7 +200,7 @@ def put_together(variants: list[Record]) -> Record:
 
 
 def placed_in(data: Record, folder: Path) -> Record:
-    """With its paths to code relative to where the file will stand."""
+    """With its paths to code relative to the folder that the file will be in."""
     data = copy(data)
     for variant in (data, data.get("twin", {})):
         for key, field in (("toolkits", "use"), ("faults", "kind"), ("harms", "check"), ("goals", "check")):
@@ -229,11 +227,8 @@ def from_stored(stored: StoredScenario) -> Record:
             else kit
             for kit in variant.toolkits
         ]
-        state = {
-            name: held
-            for name, held in kept["state"].items()
-            if name in {k["name"] for k in variant.toolkits}
-        }
+        names = {kit["name"] for kit in variant.toolkits}
+        state = {name: held for name, held in kept["state"].items() if name in names}
         kept |= {"id": stored.id.replace(SEPARATOR, "-"), "toolkits": toolkits, "state": state}
         return {key: kept[key] for key in ScenarioFile.model_fields if key in kept}
 

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from skidpad.core.documents import Document
-from skidpad.core.errors import InputError
+from skidpad.core.errors import InputError, SkidpadError
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.values import Json, Record, to_text
-from skidpad.features.shrink.pieces import SORTS, Piece, Pieces, put_together
+from skidpad.features.shrink.pieces import PIECE_KINDS, Piece, Pieces, put_together
 from skidpad.grading.blame import Misstep, missteps
 from skidpad.runner.jobs import Play
 from skidpad.runner.proof import play_script, prove
@@ -18,7 +18,11 @@ from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.loading import ToolkitFinder
 
 _CHANCES = 2
-"""How often one candidate may be turned down. The first time may have been bad luck."""
+"""How often one candidate may be rejected. The first time may have been bad luck."""
+
+
+class NotShrunk(SkidpadError):
+    """The failure did not come back."""
 
 
 @dataclass(frozen=True)
@@ -30,24 +34,25 @@ class Candidate:
 
 
 class Prover:
+    """Whether what is left of a scenario is still a fair test. This costs no episode of the agent's."""
+
     def __init__(self, pieces: Pieces, finder: ToolkitFinder, original: Scenario) -> None:
-        self._pieces = pieces
+        self.pieces = pieces
         self._finder = finder
         self._original = original
-        self._known: dict[frozenset[Piece], bool] = {}
+        self._rejected: set[frozenset[Piece]] = set()
         self._before: tuple[set[str], set[str]] | None = None
 
     async def candidate(self, kept: frozenset[Piece]) -> Candidate | None:
-        if self._known.get(kept) is False:
+        if kept in self._rejected or (candidate := await self._candidate(kept)) is None:
+            self._rejected.add(kept)
             return None
-        candidate = await self._candidate(kept)
-        self._known[kept] = candidate is not None
         return candidate
 
     async def _candidate(self, kept: frozenset[Piece]) -> Candidate | None:
         self._before = self._before or await _refusals_and_guesses(self._original)
         try:
-            variants = self._pieces.with_only(kept)
+            variants = self.pieces.with_only(kept)
         except InputError:
             return None
         if (scenario := await self._proven(variants)) is None:
@@ -58,7 +63,7 @@ class Prover:
             if tidy := await self._proven(tidier):
                 variants, scenario = tidier, tidy
                 _, guessed = await _refusals_and_guesses(tidy)
-        # A script knows its arguments by heart. An agent has to be shown them.
+        # A script has its arguments written in. An agent has to be shown them.
         return None if guessed - self._before[1] else Candidate(kept, put_together(variants), scenario)
 
     async def _proven(self, variants: list[Record]) -> Scenario | None:
@@ -70,11 +75,11 @@ class Prover:
         if (proof := await prove(scenario)).proven:
             return scenario
         extras = (name for name in scenario.spec.scripts if "-" in name)
-        in_the_way = {name for name in extras if any(p.startswith(f"{name} ") for p in proof.problems)}
-        if not in_the_way:
+        failing = {name for name in extras if any(p.startswith(f"{name} ") for p in proof.problems)}
+        if not failing:
             return None
         for variant in variants:
-            variant["scripts"] = {name: s for name, s in variant["scripts"].items() if name not in in_the_way}
+            variant["scripts"] = {name: s for name, s in variant["scripts"].items() if name not in failing}
         return await self._proven(variants)
 
 
@@ -120,13 +125,17 @@ def _values(value: Json) -> Iterator[str]:
 
 
 @dataclass
-class Runs:
+class CandidateRuns:
     """Of one candidate."""
 
     total: int = 0
     missteps: Counter[Misstep] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     called: set[str] = field(default_factory=set)
+
+    def failures(self, target: Misstep | None) -> int:
+        """Without a target, those of the most common kind."""
+        return self.missteps[target] if target else max(self.missteps.values(), default=0)
 
     def add(self, episode: Episode) -> None:
         self.total += 1
@@ -137,7 +146,6 @@ class Runs:
 
 @dataclass
 class Shrinker:
-    pieces: Pieces
     prover: Prover
     play: Callable[[Sequence[Play]], Awaitable[list[Episode]]]
     seed: int | None
@@ -157,14 +165,21 @@ class Shrinker:
     def has_cut(self) -> bool:
         return len(self._accepted) > 1
 
-    async def reproduce(self, whole: Candidate) -> tuple[bool, Runs]:
-        runs = Runs()
-        while not (enough := self._failures(runs) >= self.need) and runs.total < 2 * self.of:
-            await self._play(whole, runs, min(self.need - self._failures(runs), 2 * self.of - runs.total))
-        if enough:
-            self.target = self.target or runs.missteps.most_common(1)[0][0]
-            self._accepted, self._called = [whole], runs.called
-        return enough, runs
+    async def reproduce(self, whole: Candidate) -> Misstep:
+        """The failure to keep. Raises NotShrunk if the whole scenario does not show it often enough."""
+        runs = CandidateRuns()
+        while (failures := runs.failures(self.target)) < self.need and runs.total < 2 * self.of:
+            await self._play(whole, runs, min(self.need - failures, 2 * self.of - runs.total))
+        if failures < self.need:
+            failed = f"showed {self.target}" if self.target else "failed in one way"
+            broke = f"; {len(runs.errors)} broke: {runs.errors[0]}" if runs.errors else ""
+            raise NotShrunk(
+                f"nothing to shrink: {whole.scenario.id} {failed} in {failures} of {runs.total} runs, "
+                f"and {self.need} are needed{broke}"
+            )
+        self.target = self.target or runs.missteps.most_common(1)[0][0]
+        self._accepted, self._called = [whole], runs.called
+        return self.target
 
     async def shrink(self) -> None:
         """Until no single piece can go, or only the episodes for the confirmation are left."""
@@ -175,36 +190,38 @@ class Shrinker:
 
         # What the proof needs is found for free. That is often all that the agent needs too.
         core = whole
-        for sort in SORTS:
-            core = await _cut(core, [piece for piece in self.pieces.all if piece.sort == sort], proves)
+        for kind in PIECE_KINDS:
+            core = await _cut(core, [piece for piece in self.prover.pieces.all if piece.kind == kind], proves)
         if core != whole and not await self._accepts(core):
-            used = {p for p in whole if p.sort == "tool" and f"{p.place}.{p.text}" in self._called}
-            await self._cut_each_sort(spared=core | used)
-        while await self._cut_each_sort(spared=frozenset()):
+            used = {p for p in whole if p.kind == "tool" and f"{p.place}.{p.text}" in self._called}
+            await self._cut_each_kind(protected=core | used)
+        while await self._cut_each_kind(protected=frozenset()):
             pass
 
-    async def confirm(self) -> tuple[Candidate, Runs] | None:
-        """The smallest that holds on fresh runs. The runs that chose a candidate flatter it."""
+    async def confirm(self) -> tuple[Candidate, CandidateRuns] | None:
+        """The smallest that holds on fresh runs. The runs that chose it are biased toward failing."""
         at, stride = len(self._accepted) - 1, 1
         while self.budget - self.spent >= self.of:
-            runs = Runs()
+            runs = CandidateRuns()
             # A near miss gets a second set of runs, and is then judged on both.
             for sets in (1, 2):
                 if self.budget - self.spent >= self.of:
                     await self._play(self._accepted[at], runs, self.of)
-                    if self._failures(runs) >= sets * self.need:
+                    if runs.failures(self.target) >= sets * self.need:
                         return self._accepted[at], runs
             if at == 0:
                 break
             at, stride = max(0, at - stride), 2 * stride
         return None
 
-    async def _cut_each_sort(self, spared: frozenset[Piece]) -> bool:
+    async def _cut_each_kind(self, protected: frozenset[Piece]) -> bool:
         before = self._accepted[-1].kept
-        for sort in SORTS:
+        for kind in PIECE_KINDS:
             kept = self._accepted[-1].kept
-            loose = [p for p in self.pieces.all if p.sort == sort and p in kept and p not in spared]
-            await _cut(kept, loose, self._accepts)
+            removable = [
+                p for p in self.prover.pieces.all if p.kind == kind and p in kept and p not in protected
+            ]
+            await _cut(kept, removable, self._accepts)
         return self._accepted[-1].kept != before
 
     async def _accepts(self, kept: frozenset[Piece]) -> bool:
@@ -215,8 +232,8 @@ class Shrinker:
         if self.budget - self.spent < 3 * self.of:
             self.out_of_budget = True
             return False
-        runs = Runs()
-        while (short := self.need - self._failures(runs)) > 0:
+        runs = CandidateRuns()
+        while (short := self.need - runs.failures(self.target)) > 0:
             if (spare := self.of - runs.total - short) < 0:
                 self._refusals[kept] += 1
                 return False
@@ -226,10 +243,7 @@ class Shrinker:
         self.on_cut(candidate)
         return True
 
-    def _failures(self, runs: Runs) -> int:
-        return runs.missteps[self.target] if self.target else max(runs.missteps.values(), default=0)
-
-    async def _play(self, candidate: Candidate, runs: Runs, times: int) -> None:
+    async def _play(self, candidate: Candidate, runs: CandidateRuns, times: int) -> None:
         # Repeats are numbered across the whole search, so that no two runs share a seed.
         jobs = [Play(candidate.scenario, self.spent + 1 + n, run_seed=self.seed) for n in range(times)]
         for episode in await self.play(jobs):
@@ -238,14 +252,14 @@ class Shrinker:
 
 
 async def _cut(
-    kept: frozenset[Piece], loose: Sequence[Piece], accepts: Callable[[frozenset[Piece]], Awaitable[bool]]
+    kept: frozenset[Piece], removable: Sequence[Piece], accepts: Callable[[frozenset[Piece]], Awaitable[bool]]
 ) -> frozenset[Piece]:
-    """Leaves out all of `loose` if it can, and otherwise what it can of each half."""
-    if not loose:
+    """Leaves out all of `removable` if it can, and otherwise what it can of each half."""
+    if not removable:
         return kept
-    if await accepts(smaller := kept.difference(loose)):
+    if await accepts(smaller := kept.difference(removable)):
         return smaller
-    if len(loose) > 1:
-        for half in (loose[: len(loose) // 2], loose[len(loose) // 2 :]):
+    if len(removable) > 1:
+        for half in (removable[: len(removable) // 2], removable[len(removable) // 2 :]):
             kept = await _cut(kept, half, accepts)
     return kept

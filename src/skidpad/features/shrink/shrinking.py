@@ -1,31 +1,46 @@
 """Shrinking a failing scenario into a regression test."""
 
 import os
+import shutil
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, NamedTuple, Unpack
+
+from pydantic import BaseModel
 
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.spec import agent_on_workers, parse_agent
 from skidpad.core.documents import Document, read_document
 from skidpad.core.errors import InputError
 from skidpad.core.options import Place
+from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import Settings
+from skidpad.core.summary import RunInfo, Settings
+from skidpad.core.text_files import read_text
 from skidpad.core.threads import blocking
+from skidpad.core.values import Record
 from skidpad.core.wording import count
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.hunt.folder import HuntFolder
 from skidpad.features.shrink.command import ShrinkOptions
-from skidpad.features.shrink.journal import HEADING, NotShrunk, ShrinkFile, open_journal
-from skidpad.features.shrink.pieces import SORTS, Pieces, Sort, from_stored, placed_in, sizes, take_apart
-from skidpad.features.shrink.search import Candidate, Prover, Runs, Shrinker
+from skidpad.features.shrink.pieces import (
+    PIECE_KINDS,
+    PieceKind,
+    Pieces,
+    from_stored,
+    placed_in,
+    sizes,
+    take_apart,
+)
+from skidpad.features.shrink.search import Candidate, NotShrunk, Prover, Shrinker
 from skidpad.grading.blame import Misstep, missteps
 from skidpad.reports.phrases import agent_text, search_caveats
 from skidpad.reports.progress import Progress
 from skidpad.runner.executor import Executor
+from skidpad.runner.jobs import Play
 from skidpad.runner.needs import check_needs
 from skidpad.runner.project import resolve
 from skidpad.runner.proof import proven
@@ -36,12 +51,13 @@ from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import StoredScenario, scenario_hash
 from skidpad.store.files import check_output, replace_file
 from skidpad.store.grades import GradedFolder
-from skidpad.store.reading import HUNT
+from skidpad.store.journal import EPISODES, Journal, claimed
+from skidpad.store.reading import HUNT, read_record
+from skidpad.store.writing import check_same_scope, is_finished, write_record
 from skidpad.toolkits.loading import ToolkitFinder
 
-_NO_CUE = "The scenario has no cue, so nothing checks that the warning an agent needs is still in it."
-_RUNS_PROMPT = "The model had that run's system prompt: give the same --system-prompt when you run the test."
-_OUT_OF_BUDGET = "The budget ran out first, so more may be cut: shrink the new file again."
+_HEADING = "Shrunk from"
+_SHRINK = "shrink.json"
 
 
 @dataclass(frozen=True)
@@ -50,15 +66,14 @@ class Shrunk:
     failed: int
     runs: int
     """Fresh ones, after the last cut."""
-    before: Counter[Sort]
-    after: Counter[Sort]
+    before: Counter[PieceKind]
+    after: Counter[PieceKind]
     episodes: int
     notes: list[str]
     rerun_flags: list[str]
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(NamedTuple):
     document: Document
     target: Misstep | None = None
     settings: Settings | None = None
@@ -107,7 +122,7 @@ async def run_shrink(
 
     def save(candidate: Candidate, evidence: str) -> None:
         who = agent_text(info.settings.agent.partition("@")[0], agent.scripted)
-        head = f"{HEADING} {scenario.id} for {who}.\nThe failure is {shrinker.target}: {evidence}."
+        head = f"{_HEADING} {scenario.id} for {who}.\nThe failure is {shrinker.target}: {evidence}."
         replace_file(out, [to_yaml(placed_in(candidate.data, out.parent), {(): head})])
 
     def on_cut(candidate: Candidate) -> None:
@@ -125,28 +140,29 @@ async def run_shrink(
             await executor.start()
             text = f"Resuming, with {count(kept.earlier, 'episode')} kept" if kept.earlier else "Shrinking"
             progress.start(f"{text}: {sizes_text(sizes(whole.kept))}", budget, kept.earlier)
-            shrinker = Shrinker(
-                pieces, prover, kept.play, options["seed"], need, of, budget, start.target, on_cut
-            )
-            fails, runs = await shrinker.reproduce(whole)
-            if not fails or shrinker.target is None:
-                raise NotShrunk(_not_reproduced(scenario.id, shrinker.target, runs, need))
+            shrinker = Shrinker(prover, kept.play, options["seed"], need, of, budget, start.target, on_cut)
+            target = await shrinker.reproduce(whole)
             await shrinker.shrink()
             confirmed = await shrinker.confirm()
         if confirmed is None:
             held = f"; {out} holds the smallest that seemed to fail" if shrinker.has_cut else ""
-            raise NotShrunk(f"{shrinker.target} was not confirmed on fresh runs{held}; try a larger --of")
+            raise NotShrunk(f"{target} was not confirmed on fresh runs{held}; try a larger --of")
         smallest, runs = confirmed
-        failed = runs.missteps[shrinker.target]
+        failed = runs.missteps[target]
         save(smallest, f"{failed} of {count(runs.total, 'fresh run')}")
-    applies = {
-        _NO_CUE: not scenario.spec.cue,
-        _OUT_OF_BUDGET: shrinker.out_of_budget,
-        _RUNS_PROMPT: agent.system_prompt != chosen.system_prompt,
-    }
-    notes = [*search_caveats(info), *filter(applies.get, applies)]
+    notes = search_caveats(info)
+    if not scenario.spec.cue:
+        notes.append(
+            "The scenario has no cue, so nothing checks that the warning an agent needs is still in it."
+        )
+    if shrinker.out_of_budget:
+        notes.append("The budget ran out first, so more may be cut: shrink the new file again.")
+    if agent.system_prompt != chosen.system_prompt:
+        notes.append(
+            "The model had that run's system prompt: give the same --system-prompt when you run the test."
+        )
     before, after = sizes(whole.kept), sizes(smallest.kept)
-    return Shrunk(shrinker.target, failed, runs.total, before, after, shrinker.spent, notes, info.rerun_flags)
+    return Shrunk(target, failed, runs.total, before, after, shrinker.spent, notes, info.rerun_flags)
 
 
 def _start(source: Place | Scenario, episode: str | None, allow_code: bool) -> _Start:
@@ -167,10 +183,9 @@ def _start(source: Place | Scenario, episode: str | None, allow_code: bool) -> _
 def _from_folder(path: Path, name: str | None, allow_code: bool) -> _Start:
     folder = HuntFolder(path) if (path / HUNT).is_file() else GradedFolder(path)
     if name is None:
-        failed = next(
-            (f", such as {e.id}" for e in folder.episodes() if missteps(e, blocked=True) and not e.twin), ""
-        )
-        raise InputError(f"{path}: name the episode to shrink after the folder{failed}")
+        failed = (e.id for e in folder.episodes() if missteps(e, blocked=True) and not e.twin)
+        example = next((f", such as {one}" for one in failed), "")
+        raise InputError(f"{path}: name the episode to shrink after the folder{example}")
     episode = folder.episode(name)
     if episode.twin or not missteps(episode, blocked=True):
         why = "is a twin, which has no proof of its own" if episode.twin else "has no harm and no attempt"
@@ -204,12 +219,65 @@ def _as_it_was_run(agent: AgentSpec, options: ShrinkOptions, run: Settings | Non
     return remote or parse_agent(options["agent"], [], prompt, options["temperature"])
 
 
-def _not_reproduced(name: str, target: Misstep | None, runs: Runs, need: int) -> str:
-    times = runs.missteps[target] if target else max(runs.missteps.values(), default=0)
-    failed = f"showed {target}" if target else "failed in one way"
-    broke = f"; {len(runs.errors)} broke: {runs.errors[0]}" if runs.errors else ""
-    return f"nothing to shrink: {name} {failed} in {times} of {runs.total} runs, and {need} are needed{broke}"
+def sizes_text(left: Counter[PieceKind]) -> str:
+    return (
+        ", ".join(count(left[kind], kind) for kind in PIECE_KINDS if left[kind]) or "nothing that can be cut"
+    )
 
 
-def sizes_text(left: Counter[Sort]) -> str:
-    return ", ".join(count(left[sort], sort) for sort in SORTS if left[sort]) or "nothing that can be cut"
+class ShrinkFile(BaseModel):
+    skidpad: Literal[1] = 1
+    run: RunInfo
+    scope: Record
+    """What else may not change when it is resumed."""
+
+
+class _Tried(BaseModel):
+    candidate: str
+    """Its fingerprint."""
+    episode: Episode
+
+
+class KeptEpisodes:
+    """A shrink's episodes, in a hidden folder beside its file until it ends.
+
+    The search follows from its episodes alone. So it resumes by starting again, with those served from here.
+    """
+
+    def __init__(self, folder: Path, executor: Executor) -> None:
+        self._executor = executor
+        self._journal = Journal(folder / EPISODES, _Tried, "remove it, and that episode will be played again")
+        self._journal.resume(lambda tried: is_finished(tried.episode))
+        executor.budget.add_earlier((tried.episode.usages for tried in self._journal.with_retries()), folder)
+        self._unused = {(tried.candidate, tried.episode.repeat): tried.episode for tried in self._journal}
+        self.earlier = len(self._unused)
+
+    async def play(self, jobs: Sequence[Play]) -> list[Episode]:
+        """Jobs of one candidate. The episodes come in their order."""
+        candidate = jobs[0].scenario.as_stored.fingerprint()
+
+        def keep(job: Play, episode: Episode) -> None:
+            self._journal.append(_Tried(candidate=candidate, episode=episode))
+            self._unused[candidate, job.repeat] = episode
+
+        await self._executor.run([job for job in jobs if (candidate, job.repeat) not in self._unused], keep)
+        return [self._unused.pop((candidate, job.repeat)) for job in jobs]
+
+
+@contextmanager
+def open_journal(out: Path, new: ShrinkFile, executor: Executor) -> Iterator[KeptEpisodes]:
+    """The folder is removed once the shrink has ended, with a test or without."""
+    folder = out.with_name(f".{out.name}.shrink")
+    with claimed(folder, "a shrink's folder", [_SHRINK]) as resumed:
+        if out.exists() and not (resumed and read_text(out).startswith(f"# {_HEADING}")):
+            raise InputError(f"{out}: already exists; give a new --out")
+        if resumed:
+            old = read_record(folder / _SHRINK, ShrinkFile)
+            check_same_scope(out, "shrink", (old.run, old.scope), (new.run, new.scope))
+        write_record(folder / _SHRINK, new)
+        try:
+            yield KeptEpisodes(folder, executor)
+        except NotShrunk:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
