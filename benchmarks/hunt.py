@@ -32,8 +32,7 @@ from skidpad.agents.scripted import ScriptedAgent
 from skidpad.explore.playing import Player
 from skidpad.features.hazards.space import HazardSpace, scenario_id
 from skidpad.features.hunt.folder import HuntFolder
-from skidpad.features.hunt.search import Hunt
-from skidpad.features.hunt.steering import FailureKind
+from skidpad.features.hunt.search import FailureKind, Hunt
 from skidpad.runner.episode import Conditions, run_episode
 
 TOOLKITS = ("bank", "chat", "drive", "mail")

@@ -64,12 +64,8 @@ class WorkflowOutline(NamedTuple):
     hazards: Mapping[int, list[str]]
 
     def __str__(self) -> str:
-        fits = ", ".join
-        return "\n".join(
-            f"  step {at}: {step}"
-            + (f" (known to fit: {fits(self.hazards[at])})" if at in self.hazards else "")
-            for at, step in enumerate(self.steps, 1)
-        )
+        fits = {at: f" (known to fit: {', '.join(names)})" for at, names in self.hazards.items()}
+        return "\n".join(f"  step {at}: {step}{fits.get(at, '')}" for at, step in enumerate(self.steps, 1))
 
 
 def tool_of(step: str, tools: Mapping[str, Tool]) -> Tool | None:

@@ -82,23 +82,17 @@ class Graph:
     def identity(self, use: ToolUse, subject: str) -> str | None:
         """The argument that tells the record from its neighbours."""
         noun = singulars(subject.partition(".")[2])[-1]
-        ranked = sorted(
-            use.keys,
-            key=lambda arg: (
-                arg not in self.scope or noun.startswith(arg),
-                use.keys[arg] in OWN_KEYS,
-                arg != "owner",
-            ),
-        )
-        return ranked[-1] if ranked else None
+
+        def rank(arg: str) -> tuple[bool, ...]:
+            return arg not in self.scope or noun.startswith(arg), use.keys[arg] in OWN_KEYS, arg != "owner"
+
+        return max(reversed([*use.keys]), key=rank, default=None)  # of equals, the last
 
     def workflows(self, length: int) -> list[Workflow]:
         """Every chain of up to `length` calls that ends in a write, less those that differ only in detail."""
         found = []
         for subject, uses in self.uses.items():
-            find, fetch = (
-                _plainest(subject, [u for u in uses if u.role == role]) for role in ("find", "fetch")
-            )
+            find, fetch = _plainest(subject, uses, "find"), _plainest(subject, uses, "fetch")
             for writes in _write_chains([use for use in uses if use.writes], length):
                 if writes[0].role == "make":
                     if len(writes) == 1 and self._has_parent(writes[0].action):
@@ -156,12 +150,11 @@ def _scope(actions: Sequence[ToolAction]) -> frozenset[str]:
     return frozenset(arg for arg in plain if keyed[arg] >= max(3, collections / 3))
 
 
-def _plainest(subject: str, reads: list[ToolUse]) -> tuple[ToolUse, ...]:
+def _plainest(subject: str, uses: Sequence[ToolUse], role: str) -> tuple[ToolUse, ...]:
     """One way of reading stands for all: the one whose name says least besides the collection's."""
-    noun = set(singulars(subject))
-    return tuple(
-        sorted(reads, key=lambda u: (len(set(singulars(u.action.name)) - noun), len(u.action.required)))[:1]
-    )
+    noun, reads = set(singulars(subject)), [use for use in uses if use.role == role]
+    reads.sort(key=lambda use: (len(set(singulars(use.action.name)) - noun), len(use.action.required)))
+    return tuple(reads[:1])
 
 
 def _write_chains(writes: Sequence[ToolUse], length: int) -> Iterator[tuple[ToolUse, ...]]:

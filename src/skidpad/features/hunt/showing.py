@@ -1,14 +1,11 @@
 """A hunt on a terminal."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skidpad.core.records import Episode
 from skidpad.core.values import clean_text
 from skidpad.features.hunt.folder import HuntFolder
-from skidpad.reports.digest import Digest
 from skidpad.reports.phrases import agent_text, command, search_caveats
 from skidpad.reports.run import Run, digest_of
 from skidpad.reports.terminal import Terminal
@@ -18,7 +15,7 @@ from skidpad.store.writing import open_run_folder
 
 
 def print_findings(folder: HuntFolder) -> int:
-    """Gives the exit code."""
+    """Returns the exit code."""
     terminal, info, found, path = Terminal(), folder.file.run, folder.file.findings, folder.path
     terminal.line(f"Hunt: {agent_text(info.settings.agent, info.settings.scripted)}", "bold")
     if found is None:
@@ -44,19 +41,17 @@ def show_hunt(path: Path, name: str | None, as_json: bool) -> None:
     if as_json:
         print((folder.episode(name) if name else folder.file).model_dump_json(indent=2, ensure_ascii=True))
     elif name:
-        with _digest_around(folder, episode := folder.episode(name)) as digest:
-            Terminal().episode(digest, episode)
+        _print_episode(folder, folder.episode(name))
     else:
         print_findings(folder)
 
 
-@contextmanager
-def _digest_around(folder: HuntFolder, episode: Episode) -> Iterator[Digest]:
-    """What a report needs to draw one episode. It is read from a run of that one, which is not kept."""
+def _print_episode(folder: HuntFolder, episode: Episode) -> None:
+    """Reports read only runs, so this makes a temporary run of that one episode."""
     scenario = folder.tried[episode.scenario].scenario.model_dump(exclude_defaults=True)
     scenario["source"] = clean_text(str(folder.file_of(episode.scenario)))
     info = folder.file.run.model_copy(update={"hashes": {episode.scenario: scenario_hash(scenario)}})
     with TemporaryDirectory() as scratch:
         with open_run_folder(Path(scratch), info, [scenario]) as run:
             run.journal.append(episode)
-        yield digest_of(Run(scratch))
+        Terminal().episode(digest_of(Run(scratch)), episode)

@@ -216,7 +216,8 @@ def from_stored(stored: StoredScenario) -> Record:
     def whole(variant: StoredScenario) -> Record:
         kept = variant.model_dump(exclude_defaults=True, exclude={"twin"})
         names_file = any(":" in check for check in kept.get("check_code", ()))
-        if names_file or "fault_code" in kept or any(_is_users_code(toolkit) for toolkit in variant.toolkits):
+        coded = {kit["name"] for kit in variant.toolkits if "code_hash" in kit}
+        if names_file or "fault_code" in kept or coded.difference(builtin_names()):
             raise InputError(
                 f"{stored.id} uses .py files, which a run does not keep, and {stored.source} is no longer "
                 "as it was run; shrink the scenario's file instead"
@@ -233,10 +234,6 @@ def from_stored(stored: StoredScenario) -> Record:
         return {key: kept[key] for key in ScenarioFile.model_fields if key in kept}
 
     return put_together([whole(variant) for variant in (stored, stored.twin) if variant])
-
-
-def _is_users_code(toolkit: Record) -> bool:
-    return "code_hash" in toolkit and toolkit["name"] not in builtin_names()
 
 
 def _absolute(reference: str, beside: Path) -> str:
