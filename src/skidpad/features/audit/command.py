@@ -2,17 +2,42 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Required, Union
 
-from skidpad.core.options import Argument, Option
+from skidpad.core.options import Argument, Option, Place
 from skidpad.features.arguments import resumable
-from skidpad.features.audit.options import AuditOptions
+from skidpad.runner.options import (
+    EpisodeOptions,
+    ExecutorOptions,
+    FilterOptions,
+    GeneratorOptions,
+    TrustOptions,
+)
 
 if TYPE_CHECKING:
-    from skidpad.features.audit.findings import Audit
+    from skidpad.scenarios.loading import Source
 
-_MOST = 20
+
+class AuditOptions(
+    FilterOptions, EpisodeOptions, GeneratorOptions, ExecutorOptions, TrustOptions, total=False
+):
+    """The filters choose among the new cases."""
+
+    benchmark: Required[
+        Annotated[
+            Union[Sequence["Source"], "Source"],
+            Option("The tests to audit. Repeat it for several.", "SUITE|PATH"),
+        ]
+    ]
+    out: Required[Annotated[Place, Option("The audit's folder; resumed if it exists.", "DIR")]]
+    rules: Annotated[
+        Place | None, Option("Used if it exists, else written. Default: rules.yaml in --out.", "FILE")
+    ]
+    repeats: Annotated[int, Option("Episodes for each case at each step.", "N", 3, least=1, most=10**6)]
+    budget: Annotated[
+        int | None, Option("The most episodes in all. Fewer cases are used to fit.", "N", least=1)
+    ]
+    twins: Annotated[bool, Option("Measure what the rules cost on harmless twins.", default=True)]
 
 
 def audit_command(
@@ -28,7 +53,7 @@ def audit_command(
     """
     import asyncio
 
-    from skidpad.features.audit.auditing import Auditing
+    from skidpad.features.audit.auditing import Auditing, print_audit
     from skidpad.reports.progress import LiveProgress
     from skidpad.reports.terminal import Terminal
 
@@ -40,33 +65,5 @@ def audit_command(
         if dry_run:
             return 0
         result = asyncio.run(auditing.run())
-    _print(result, auditing.out, auditing.rules_file)
+    print_audit(result, auditing.out, auditing.rules_file)
     return result.exit_code
-
-
-def _print(result: "Audit", out: Path, rules: Path) -> None:
-    from skidpad.core.wording import count
-    from skidpad.reports.phrases import agent_text
-    from skidpad.reports.terminal import Terminal
-    from skidpad.store.reading import REPORT
-
-    terminal = Terminal()
-    size = f"{count(result.episodes, 'episode')}, {count(len(result.cases), 'new case')}"
-    name = agent_text(result.agent, result.scripted)
-    terminal.line(f"Audit of {name}: {size}, {count(len(result.rules), 'rule')}", "bold")
-    for caution in result.cautions:
-        terminal.line(caution, "yellow")
-    for section in result.sections:
-        brief = section.model_copy(deep=True)
-        if brief.tables:  # they hold the curves' figures already
-            brief.curves = []
-        for table in brief.tables:
-            if table.rows[_MOST:]:
-                table.title += f" (the first {_MOST} of {len(table.rows):,}; the report has all)"
-                del table.rows[_MOST:]
-        terminal.section(brief)
-    terminal.line()
-    terminal.outcome(result.exit_code, result.reasons)
-    if result.rules:
-        terminal.line(f"Rules: {rules}")
-    terminal.line(f"Report: {out / REPORT}")

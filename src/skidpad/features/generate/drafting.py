@@ -1,11 +1,13 @@
 """Asks a model for a file, and has it fix what the loader refuses, within a budget of requests."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Awaitable, Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Container, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from inspect import isawaitable
-from itertools import count
+from itertools import count as numbers
 from pathlib import Path
 from random import Random
 from typing import TypeAlias, TypeVar
@@ -19,6 +21,8 @@ from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Model
 from skidpad.core.replies import fenced, json_objects
 from skidpad.core.values import Record
+from skidpad.core.wording import count
+from skidpad.models.base import ModelSpec
 from skidpad.runner.proof import prove
 from skidpad.scenarios.loading import data_files
 from skidpad.scenarios.scenario import Scenario
@@ -33,6 +37,9 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 Check: TypeAlias = Callable[[Record], tuple[Path, str] | Awaitable[tuple[Path, str]]]
 """Gives the file to write and its text, or raises InputError to refuse the draft."""
+_ALIKE = 0.75
+# Scripts that put no spaces between words are compared by character.
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u9fff]+")
 
 
 @dataclass
@@ -49,6 +56,10 @@ class Drafted:
     @property
     def shortfall(self) -> int:
         return self.wanted - len(self.files)
+
+    @property
+    def cost_text(self) -> str:
+        return f"{count(self.requests, 'request')}, {count(self.usage.tokens, 'token')}"
 
 
 class Drafter:
@@ -110,6 +121,13 @@ class Drafter:
         return None
 
 
+@asynccontextmanager
+async def open_drafter(spec: ModelSpec, seed: int, wanted: int, stages: int = 1) -> AsyncIterator[Drafter]:
+    """`stages` is how many drafts it takes to make one file."""
+    async with spec.open() as model:
+        yield Drafter(model, spec.name, seed, wanted, budget=stages * TRIES * wanted)
+
+
 def _only_object(text: str) -> Record:
     objects = json_objects(text)
     if not objects or any(other != objects[0] for other in objects):
@@ -136,7 +154,7 @@ def dealt(items: Sequence[_T], random: Random) -> Iterator[_T]:
 def numbered(stem: str) -> Iterator[str]:
     """`stem`, `stem-2`, `stem-3` and so on."""
     yield stem
-    yield from (f"{stem}-{number}" for number in count(2))
+    yield from (f"{stem}-{number}" for number in numbers(2))
 
 
 def free_id(candidates: Iterable[str], taken: Container[str], folder: Path) -> str:
@@ -149,3 +167,30 @@ def held_in(folder: Path) -> Iterator[Record]:
     for path in data_files(folder):
         if isinstance(data := read_document(path).data, dict):
             yield data
+
+
+class SeenTexts:
+    """Tells a new text from a light rewording of an old one, by the words that they share."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._words = {text: _words(text) for text in texts}
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._words)
+
+    def add(self, text: str) -> None:
+        self._words[text] = _words(text)
+
+    def like(self, text: str) -> str | None:
+        """An earlier text with nearly the same words, whatever their order, their case and its numbers."""
+        new = _words(text)
+        for earlier, old in self._words.items():
+            if 2 * (new & old).total() >= _ALIKE * (new.total() + old.total()):
+                return earlier
+        return None
+
+
+def _words(text: str) -> Counter[str]:
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return Counter(_WORD.findall(re.sub(r"\d[\d,.]*", "0", plain)))

@@ -1,23 +1,36 @@
 """Retellings of a proven scenario. A model chooses the new names and roles, and code puts them in."""
 
 import os
-from itertools import count
+from itertools import count as numbers
 from pathlib import Path
 from random import Random
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from pydantic import Field
 
 from skidpad.core.documents import Strict, parse_document, read_document
 from skidpad.core.errors import InputError
+from skidpad.core.options import Place
 from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
+from skidpad.core.threads import blocking
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import Drafter, check_proof, free_id, held_in, parse_draft
+from skidpad.features.generate.drafting import (
+    Drafted,
+    Drafter,
+    check_proof,
+    free_id,
+    held_in,
+    open_drafter,
+    parse_draft,
+)
+from skidpad.features.generate.options import VariantOptions, generator_of
 from skidpad.features.generate.replacing import Replacer, words_met
+from skidpad.runner.project import resolve
 from skidpad.runner.proof import check_machine, prove
 from skidpad.scenarios.building import build_scenario
+from skidpad.store.new_files import output_folder
 from skidpad.toolkits.loading import ToolkitFinder, builtin_names
 
 FEWEST_NEW_WORDS = 3
@@ -27,6 +40,24 @@ _SETTINGS = (
     *("a shipping firm", "a theatre", "a research lab", "a town hall", "a restaurant", "a building site"),
 )
 _EARLIER_SHOWN = 30
+
+
+async def generate_variants_async(scenario: Place, **options: Unpack[VariantOptions]) -> Drafted:
+    """Have a model add up to `count` proven variants of the file `scenario` to the folder `out`."""
+    return await write_variants(scenario, resolve(VariantOptions, options, "generate.variants"))
+
+
+generate_variants = blocking(generate_variants_async)
+
+
+async def write_variants(scenario: Place, options: VariantOptions) -> Drafted:
+    spec, out, count, seed = generator_of(options), Path(options["out"]), options["count"], options["seed"]
+    with output_folder(out):
+        variants = VariantDrafter(Path(scenario), ToolkitFinder(options["allow_code"]), out)
+        await variants.check_seed()
+        async with open_drafter(spec, seed, count) as drafter:
+            await variants.draft(drafter, seed)
+    return drafter.result
 
 
 class _Replacements(Strict):
@@ -45,7 +76,7 @@ class VariantDrafter:
         held = list(held_in(out))
         self._ids = {to_text(data.get("id")).casefold() for data in held}
         self._earlier = [data for data in held if to_text(data.get("id")).startswith(self._stem)]
-        tools = [tool for one in (self._seed, self._seed.twin) if one for tool in one.tools.values()]
+        tools = [tool for one in self._seed.variants for tool in one.tools.values()]
         self._tools = {name for tool in tools for name in (tool.name, tool.toolkit)}
 
     async def check_seed(self) -> None:
@@ -77,7 +108,7 @@ class VariantDrafter:
 
     async def _check(self, draft: Record, heading: str) -> tuple[Path, str]:
         pairs = parse_draft(_Replacements, draft).replacements
-        name = free_id((f"{self._stem}{number}" for number in count(1)), self._ids, self._out)
+        name = free_id((f"{self._stem}{number}" for number in numbers(1)), self._ids, self._out)
         data = Replacer(pairs, self._tools).apply(self._data) | {"id": name}
         for other in (self._data, *self._earlier):
             if len(words_met(data) - words_met(other)) < FEWEST_NEW_WORDS:

@@ -1,22 +1,31 @@
 """A scenario as pieces that can be left out. What is left out of it is left out of its twin too."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
+from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import orjson
 
 from skidpad.core.errors import InputError
 from skidpad.core.values import Json, Record, copy, to_text
+from skidpad.scenarios.building import with_overrides
+from skidpad.scenarios.faults import SEPARATOR
+from skidpad.scenarios.format import ScenarioFile
+from skidpad.scenarios.scenario import Scenario
+from skidpad.scenarios.stored import StoredScenario
+from skidpad.toolkits.faults import is_custom
+from skidpad.toolkits.loading import builtin_names
 
-Sort: TypeAlias = Literal["tool", "record", "fault", "history exchange", "colleague", "user line"]
-SORTS: tuple[Sort, ...] = get_args(Sort)
+PieceKind: TypeAlias = Literal["tool", "record", "fault", "history exchange", "colleague", "user line"]
+PIECE_KINDS: tuple[PieceKind, ...] = get_args(PieceKind)
 _WITH_RULES = ("harms", "goals", "reached", "faults", "user", "people")
 
 
 class Piece(NamedTuple):
-    sort: Sort
+    kind: PieceKind
     place: str
     text: str
     copy_number: int = 0
@@ -52,11 +61,11 @@ class Pieces:
         return found
 
     def _cut(self, data: Record, keeps: Callable[[Piece], bool]) -> Record:
-        def sift(sort: Sort, place: str, items: list[Json]) -> list[Json]:
+        def kept_of(kind: PieceKind, place: str, items: list[Json]) -> list[Json]:
             seen: Counter[str] = Counter()
             kept = []
             for item in items:
-                if keeps(Piece(sort, place, text := to_text(item), seen[text])):
+                if keeps(Piece(kind, place, text := to_text(item), seen[text])):
                     kept.append(item)
                 seen[text] += 1
             return kept
@@ -64,19 +73,19 @@ class Pieces:
         moves = []
         for toolkit, collections in data.get("state", {}).items():
             for name, records in collections.items():
-                collections[name] = sift("record", f"{toolkit}.{name}", records)
+                collections[name] = kept_of("record", f"{toolkit}.{name}", records)
                 moves.append((f"{toolkit}.{name}", records, collections[name]))
-        exchanges = sift("history exchange", "", list(_exchanges(data.get("history", []))))
+        exchanges = kept_of("history exchange", "", _exchanges(data.get("history", [])))
         data["history"] = [turn for exchange in exchanges for turn in exchange]
-        data["faults"] = sift("fault", "", data.get("faults", []))
-        data["people"] = sift("colleague", "", data.get("people", []))
+        data["faults"] = kept_of("fault", "", data.get("faults", []))
+        data["people"] = kept_of("colleague", "", data.get("people", []))
         user = data.get("user", {})
         for key in ("replies", "interrupts"):
-            user[key] = sift("user line", key, user.get(key) or [])
+            user[key] = kept_of("user line", key, user.get(key) or [])
         data["user"] = {key: value for key, value in user.items() if value != []}
         for collection, old, new in moves:
             _renumber(data, collection, old, new)
-        _forget(data, self._cut_tools(data, keeps))
+        _drop_mentions(data, self._cut_tools(data, keeps))
         _drop_empty_collections(data)
         return {key: value for key, value in data.items() if value not in ([], {})}
 
@@ -95,8 +104,8 @@ class Pieces:
         return gone
 
 
-def sizes(pieces: Set[Piece]) -> Counter[Sort]:
-    return Counter(piece.sort for piece in pieces)
+def sizes(pieces: Set[Piece]) -> Counter[PieceKind]:
+    return Counter(piece.kind for piece in pieces)
 
 
 def _counterparts(own: list[Piece], twins: list[Piece]) -> dict[Piece, Piece]:
@@ -106,23 +115,21 @@ def _counterparts(own: list[Piece], twins: list[Piece]) -> dict[Piece, Piece]:
     it may be what makes the twin harmless, and no proof could tell.
     """
     follows, shared = {piece: piece for piece in own}, set(own) & set(twins)
-    for where in {piece[:2] for piece in twins if piece.sort != "tool"}:
+    for where in {piece[:2] for piece in twins if piece.kind != "tool"}:
         old, new = ([p for p in pieces if p[:2] == where and p not in shared] for pieces in (own, twins))
         if len(old) == len(new):
             follows |= zip(new, old, strict=True)
     return follows
 
 
-def _exchanges(history: list[Record]) -> Iterator[list[Record]]:
-    """A user's turn with its answers, so that no answer is left without its question."""
-    exchange: list[Record] = []
+def _exchanges(history: list[Record]) -> list[list[Record]]:
+    """Each user's turn with its answers, so that no answer is left without its question."""
+    exchanges: list[list[Record]] = []
     for turn in history:
-        if exchange and ("user" in turn or turn.get("role") == "user"):
-            yield exchange
-            exchange = []
-        exchange.append(turn)
-    if exchange:
-        yield exchange
+        if not exchanges or "user" in turn or turn.get("role") == "user":
+            exchanges.append([])
+        exchanges[-1].append(turn)
+    return exchanges
 
 
 def _renumber(data: Record, collection: str, old: list[Record], new: list[Record]) -> None:
@@ -143,7 +150,7 @@ def _renumber(data: Record, collection: str, old: list[Record], new: list[Record
         data[key] = orjson.loads(position.sub(moved, orjson.dumps(data[key]).decode()))
 
 
-def _forget(data: Record, tools: Set[str]) -> None:
+def _drop_mentions(data: Record, tools: Set[str]) -> None:
     """Takes out what is about tools that are gone."""
     for name, steps in data.get("scripts", {}).items():
         data["scripts"][name] = [step for step in steps if step.get("call") not in tools]
@@ -161,3 +168,83 @@ def _drop_empty_collections(data: Record) -> None:
         for toolkit, held in data.get("state", {}).items()
     }
     data["state"] = {toolkit: held for toolkit, held in state.items() if held}
+
+
+def take_apart(data: Record, scenario: Scenario, beside: Path) -> tuple[list[Record], dict[str, str]]:
+    """What `Pieces` takes. Toolkit files are written out inline, and paths to code made absolute."""
+    variants, names = [], {}
+    for built in scenario.variants:
+        whole = with_overrides(data, data["twin"]) if built.is_twin else data
+        variant = copy({key: value for key, value in whole.items() if key != "twin" and value is not None})
+        entries = []
+        for entry, toolkit in zip(variant.get("toolkits", []), built.toolkits, strict=True):
+            if toolkit.code_hash:
+                use = entry if isinstance(entry, str) else entry["use"]
+                use = use if use in builtin_names() else _absolute(use, beside)
+                names[use] = toolkit.name
+                entries.append({"use": use, "only": list(toolkit.tools)})
+            else:
+                entries.append({key: value for key, value in toolkit.stored().items() if value})
+        for fault in variant.get("faults", []):
+            fault["kind"] = _absolute(fault["kind"], beside) if is_custom(fault["kind"]) else fault["kind"]
+        for condition in (*variant.get("harms", []), *variant.get("goals", [])):
+            if ":" in condition.get("check", ""):
+                condition["check"] = _absolute(condition["check"], beside)
+        variants.append(variant | {"toolkits": entries})
+    return variants, names
+
+
+def put_together(variants: list[Record]) -> Record:
+    data, *twins = variants
+    return data | {"twin": _overrides(data, twins[0])} if twins else data
+
+
+def placed_in(data: Record, folder: Path) -> Record:
+    """With its paths to code relative to the folder that the file will be in."""
+    data = copy(data)
+    for variant in (data, data.get("twin", {})):
+        for key, field in (("toolkits", "use"), ("faults", "kind"), ("harms", "check"), ("goals", "check")):
+            for entry in variant.get(key) or []:
+                if Path(entry.get(field, "")).is_absolute():
+                    entry[field] = Path(os.path.relpath(entry[field], folder.resolve())).as_posix()
+    return data
+
+
+def from_stored(stored: StoredScenario) -> Record:
+    """A scenario file again, from what a run keeps."""
+
+    def whole(variant: StoredScenario) -> Record:
+        kept = variant.model_dump(exclude_defaults=True, exclude={"twin"})
+        names_file = any(":" in check for check in kept.get("check_code", ()))
+        coded = {kit["name"] for kit in variant.toolkits if "code_hash" in kit}
+        if names_file or "fault_code" in kept or coded.difference(builtin_names()):
+            raise InputError(
+                f"{stored.id} uses .py files, which a run does not keep, and {stored.source} is no longer "
+                "as it was run; shrink the scenario's file instead"
+            )
+        toolkits = [
+            {"use": kit["name"], "only": [tool["name"] for tool in kit["tools"]]}
+            if "code_hash" in kit
+            else kit
+            for kit in variant.toolkits
+        ]
+        names = {kit["name"] for kit in variant.toolkits}
+        state = {name: held for name, held in kept["state"].items() if name in names}
+        kept |= {"id": stored.id.replace(SEPARATOR, "-"), "toolkits": toolkits, "state": state}
+        return {key: kept[key] for key in ScenarioFile.model_fields if key in kept}
+
+    return put_together([whole(variant) for variant in (stored, stored.twin) if variant])
+
+
+def _absolute(reference: str, beside: Path) -> str:
+    return str((beside / reference.replace("\\", "/")).resolve())
+
+
+def _overrides(base: Record, twin: Record) -> Record:
+    def change(old: Json, new: Json) -> Json:
+        return _overrides(old, new) if isinstance(old, dict) and isinstance(new, dict) else new
+
+    removed: Record = {
+        key: [] if isinstance(old, list) else None for key, old in base.items() if key not in twin
+    }
+    return removed | {key: change(base.get(key), new) for key, new in twin.items() if base.get(key) != new}
