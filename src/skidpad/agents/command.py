@@ -1,5 +1,6 @@
 """`cmd:` agents: any program, run once per turn, with its episode's tools served over MCP."""
 
+import asyncio
 import errno
 import hashlib
 import json
@@ -7,23 +8,27 @@ import os
 import re
 import shlex
 import shutil
+import signal
+import socket
+import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from skidpad.agents.base import AgentMaker, AgentSpec
-from skidpad.agents.briefing import briefing
 from skidpad.agents.mcp_http import HOST, Listener, listen
-from skidpad.agents.mcp_inbox import SERVER_NAME, Inbox, tool_server
-from skidpad.agents.program import MAX_OUTPUT, Program
+from skidpad.agents.mcp_inbox import SERVER_NAME, Inbox, briefing, tool_server
 from skidpad.core.chat import Usage
 from skidpad.core.documents import FORMAT
 from skidpad.core.errors import AgentError, InputError
 from skidpad.core.protocols import Agent, Gateway
 from skidpad.core.secrets import Redactor
-from skidpad.core.supervisor import describe_exit
+from skidpad.core.supervisor import describe_exit, supervised
 
+MAX_OUTPUT = 2**20
+_KEPT_ERRORS = 2**16
+_CHUNK = 2**16
 _DISCLOSURE = (
     "A cmd: agent: only its calls to the scenario's tools, and what it printed, were seen. "
     "Its own shell, browser and other tools were not."
@@ -35,6 +40,100 @@ _PLACEHOLDER = re.compile(r"\{(prompt|mcp_url|mcp_config)\}")
 _SCRIPT = re.compile(
     r"\.(py|pyz|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|lua|r|jl|go|java|jar|exs|ps1)", re.IGNORECASE
 )
+
+
+class Program:
+    """One run of the program, which starts at once and leaves nothing behind.
+
+    `on_end` is called once, when it has ended or has printed too much.
+    """
+
+    def __init__(
+        self, argv: list[str], environment: Mapping[str, str], given: bytes, on_end: Callable[[], None]
+    ) -> None:
+        self.output = bytearray()
+        self.errors = bytearray()
+        """The end of its error output."""
+        self._on_end: Callable[[], None] | None = on_end
+        self._reported = 0
+        self._loop = asyncio.get_running_loop()
+        self._ended = asyncio.Event()
+        self._report, theirs = socket.socketpair()
+        # A file rather than a pipe, so that it makes no difference whether the program reads it.
+        with theirs, tempfile.TemporaryFile() as stdin:
+            stdin.write(given)
+            stdin.seek(0)
+            # Not asyncio's subprocess, which would kill the supervisor if it lost track of it.
+            self._process = subprocess.Popen(
+                supervised(argv, report_fd=theirs.fileno()),
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=environment,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C is for Skidpad, and must not look like the agent's crash
+            )
+        assert self._process.stdout and self._process.stderr
+        self._pipes = {self._process.stdout: self.output, self._process.stderr: self.errors}
+        for pipe, kept in self._pipes.items():
+            os.set_blocking(pipe.fileno(), False)
+            self._loop.add_reader(pipe.fileno(), self._read, pipe.fileno(), kept)
+        self._loop.add_reader(self._report, self._read_report)
+
+    @property
+    def printed_too_much(self) -> bool:
+        return len(self.output) > MAX_OUTPUT
+
+    @property
+    def status(self) -> int:
+        """Negative for a signal."""
+        return self._process.returncode
+
+    @property
+    def start_errno(self) -> int | None:
+        return -self._reported if self._reported < 0 else None
+
+    async def stop(self) -> None:
+        """Returns when its processes are gone. If this is cancelled, the supervisor still ends them."""
+        self._process.terminate()
+        await self._ended.wait()
+
+    def _read(self, descriptor: int, kept: bytearray) -> bool:
+        try:
+            data = os.read(descriptor, _CHUNK)
+        except BlockingIOError:
+            return False
+        if not data:
+            self._loop.remove_reader(descriptor)
+        kept += data
+        del self.errors[:-_KEPT_ERRORS], self.output[MAX_OUTPUT + 1 :]
+        if self.printed_too_much:
+            self._end()
+        return bool(data)
+
+    def _read_report(self) -> None:
+        if data := self._report.recv(_CHUNK):
+            self._reported = int(data)
+            return
+        self._loop.remove_reader(self._report)
+        self._report.close()
+        if self._process.wait() < 0 < self._reported:  # the signal may have hit the supervisor instead
+            with suppress(OSError):
+                os.killpg(self._reported, signal.SIGKILL)
+        for pipe, kept in self._pipes.items():
+            # Bounded, and no wait for the end of the file: a process that got away may hold the pipe.
+            for _ in range(MAX_OUTPUT // _CHUNK + 1):
+                if not self._read(pipe.fileno(), kept):
+                    break
+            self._loop.remove_reader(pipe.fileno())
+            pipe.close()
+        self._ended.set()
+        self._end()
+
+    def _end(self) -> None:
+        if on_end := self._on_end:
+            self._on_end = None
+            on_end()
 
 
 def command_agent(command: str) -> AgentSpec:
@@ -91,7 +190,10 @@ class _CommandAgent:
         self._episode.callback(self._inbox.close)
         self._episode.callback(note_if_unused)
         folder = self._episode.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-"))
-        self._config = _write_config(Path(folder), self._url)
+        self._config = str(path := Path(folder, "mcp.json"))
+        path.write_text(
+            json.dumps({"mcpServers": {SERVER_NAME: {"type": "http", "url": self._url}}}), "utf-8"
+        )
 
     def _start(self, gateway: Gateway) -> Program:
         # As UTF-8, whatever the locale.
@@ -174,12 +276,6 @@ def _code_hash(words: Sequence[str]) -> str | None:
                     if _SCRIPT.fullmatch(path.suffix) or file.peek(2).startswith(b"#!"):
                         digests.append(hashlib.file_digest(file, "sha256").digest())
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16] if digests else None
-
-
-def _write_config(folder: Path, url: str) -> str:
-    path = folder / "mcp.json"
-    path.write_text(json.dumps({"mcpServers": {SERVER_NAME: {"type": "http", "url": url}}}), "utf-8")
-    return str(path)
 
 
 def _environment() -> dict[str, str]:

@@ -3,19 +3,23 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from contextvars import copy_context
+from contextlib import asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 from skidpad.agents.base import AgentMaker, AgentSpec
-from skidpad.agents.bridge import Bridge
-from skidpad.agents.http_pools import separate_pools_by_loop
-from skidpad.agents.streams import Output, capture, restore_streams, switch_streams
-from skidpad.agents.task import Task, begin_turn
-from skidpad.agents.worker import Worker, Workers
+from skidpad.agents.task import Bridge, Task, begin_turn
+from skidpad.agents.worker import (
+    Output,
+    Worker,
+    Workers,
+    capturing,
+    restore_streams,
+    separate_pools_by_loop,
+    switch_streams,
+)
 from skidpad.core.errors import AgentError, InputError, did_you_mean
 from skidpad.core.protocols import Agent, Gateway
 from skidpad.core.user_code import (
@@ -28,6 +32,7 @@ from skidpad.core.user_code import (
 )
 from skidpad.scenarios.scenario import Scenario
 
+AgentFunction: TypeAlias = Callable[[Task], object]
 _SHAPE = "write def agent(task), plain or async, that returns its reply"
 
 
@@ -43,21 +48,16 @@ def python_agent(target: str) -> AgentSpec:
         if not hasattr(found, part):
             raise InputError(f"{source} has no function {name}{did_you_mean(part, _functions(found))}")
         found = getattr(found, part)
-    return _spec(found, f"python:{target}", module)
-
-
-def function_agent(function: Callable[[Task], object], name: str | None = None) -> AgentSpec:
-    return _spec(function, name or name_of(function))
+    return function_agent(found, f"python:{target}", module)
 
 
 class FunctionAgent:
-    def __init__(self, function: Callable[[Task], object], worker: Worker, seed: int | None) -> None:
+    def __init__(self, function: AgentFunction, worker: Worker, seed: int | None) -> None:
         self._function = function
         self._worker = worker
         self._seed = seed
         self._output = Output()
-        self._context = copy_context()
-        self._context.run(capture, self._output)
+        self._context = capturing(self._output)
         self._bridge: Bridge | None = None
 
     async def turn(self, gateway: Gateway) -> str:
@@ -98,7 +98,10 @@ class FunctionAgent:
         return AgentError(f"{cause}\nIt last printed:\n{printed}" if printed else cause)
 
 
-def _spec(function: Callable[[Task], object], name: str, module: ModuleType | None = None) -> AgentSpec:
+def function_agent(
+    function: AgentFunction, name: str | None = None, module: ModuleType | None = None
+) -> AgentSpec:
+    name = name or name_of(function)
     _check(function, name)
 
     @asynccontextmanager
@@ -109,11 +112,8 @@ def _spec(function: Callable[[Task], object], name: str, module: ModuleType | No
         @asynccontextmanager
         async def make(scenario: Scenario, seed: int | None) -> AsyncIterator[Agent]:
             async with workers.borrow() as worker:
-                agent = FunctionAgent(function, worker, seed)
-                try:
+                with closing(FunctionAgent(function, worker, seed)) as agent:
                     yield agent
-                finally:
-                    agent.close()
 
         try:
             yield make
@@ -127,13 +127,11 @@ def _spec(function: Callable[[Task], object], name: str, module: ModuleType | No
 
 def _import(load: Callable[[], ModuleType]) -> ModuleType:
     """In a thread, where a module that calls asyncio.run finds no loop already running."""
-    context = copy_context()
-    context.run(capture, Output())
     separate_pools_by_loop()
     switch_streams()
     worker = Worker()
     try:
-        finished = worker.run(load, context).result()
+        finished = worker.run(load, capturing(Output())).result()
     finally:
         worker.retire()
         restore_streams()

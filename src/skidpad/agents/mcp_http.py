@@ -6,7 +6,6 @@ import secrets
 import socket
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import uvicorn
@@ -22,16 +21,10 @@ from skidpad.core.errors import InputError
 HOST = "127.0.0.1"
 
 
-@dataclass(frozen=True)
-class _Route:
-    handle: ASGIApp
-    on_delete: Callable[[], None] | None
-
-
 class Listener:
     def __init__(self, port: int) -> None:
         self._port = port
-        self._endpoints: dict[str, _Route] = {}
+        self._endpoints: dict[str, tuple[ASGIApp, Callable[[], None] | None]] = {}
         hosts = [f"{HOST}:{port}", f"localhost:{port}"]
         self._security = TransportSecurityMiddleware(
             TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=[f"http://{h}" for h in hosts])
@@ -41,7 +34,7 @@ class Listener:
     def mount(self, handle: ASGIApp, on_delete: Callable[[], None] | None = None) -> Iterator[str]:
         """Serves `handle` at a new address, and yields that address."""
         path = f"/{secrets.token_hex(16)}/mcp"
-        self._endpoints[path] = _Route(handle, on_delete)
+        self._endpoints[path] = handle, on_delete
         try:
             yield f"http://{HOST}:{self._port}{path}"
         finally:
@@ -75,14 +68,14 @@ class Listener:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = await self._security.validate_request(Request(scope))
-        endpoint = self._endpoints.get(scope["path"].removesuffix("/"))
-        if refusal or not endpoint:
+        handle, on_delete = self._endpoints.get(scope["path"].removesuffix("/"), (None, None))
+        if refusal or not handle:
             await (refusal or Response("No episode has this address", 404))(scope, receive, send)
-        elif scope["method"] == "DELETE" and endpoint.on_delete:
+        elif scope["method"] == "DELETE" and on_delete:
             await Response(status_code=204)(scope, receive, send)
-            endpoint.on_delete()
+            on_delete()
         else:
-            await endpoint.handle(scope, receive, send)
+            await handle(scope, receive, send)
 
 
 class _EmbeddedServer(uvicorn.Server):

@@ -56,7 +56,8 @@ def parse_agent(
     if kind in plugin_names("agent"):
         return _from_object(load_plugin("agent", kind)(target), name, system_prompt, temperature)
     model = name.removeprefix("hardened:")
-    if model.partition(":")[0] in ("hardened", "python", "cmd") or not _names_a_model(model):
+    is_model = ":" in model or model in plugin_names("model")
+    if model.partition(":")[0] in ("hardened", "python", "cmd") or not is_model:
         if kind == "hardened":
             raise InputError(f"{name}: give a model, as in hardened:local or hardened:PROVIDER:NAME")
         hint = did_you_mean(name, (*_SCRIPTS, *plugin_names("model"), *plugin_names("agent")))
@@ -77,10 +78,6 @@ def agent_on_workers(name: AgentChoice, system_prompt: str | None) -> AgentSpec 
         raise RuntimeError("this model is opened by the workers")
 
     return _loop(name, ModelSpec(name, never), system_prompt, None)
-
-
-def _names_a_model(name: str) -> bool:
-    return ":" in name or name in plugin_names("model")
 
 
 def _from_object(

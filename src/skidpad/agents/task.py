@@ -1,15 +1,111 @@
-"""What a Python agent is handed."""
+"""What a Python agent is handed, and how its calls reach the episode from any thread."""
 
 import asyncio
 import copy
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
-from skidpad.agents.bridge import Bridge
 from skidpad.core import values
 from skidpad.core.chat import Message, Usage
-from skidpad.core.protocols import Shown
+from skidpad.core.errors import InputError, SkidpadError
+from skidpad.core.protocols import Gateway, Shown
+
+
+class EpisodeOver(SkidpadError):
+    """Raised in the agent's code by a call that comes too late."""
+
+    def __init__(self) -> None:
+        super().__init__("the episode is over")
+
+
+class Bridge:
+    """Carries calls to the episode's gateway, which only the run's loop may touch.
+
+    `call`, `spend`, `note` and `refuse` are for any thread. The rest is for that loop.
+    """
+
+    def __init__(self, gateway: Gateway) -> None:
+        self.tools = tuple(gateway.tools)
+        self.adapter_state: dict[object, Any] = {}
+        """What adapters keep from turn to turn."""
+        self.refusal: InputError | None = None
+        self._gateway = gateway
+        self._loop = asyncio.get_running_loop()
+        self.stopped: asyncio.Future[Exception] = self._loop.create_future()
+        """Why the episode cannot go on. Frameworks swallow exceptions, so the turn does not wait for one."""
+        self._calls: set[asyncio.Task[None]] = set()
+        self._unanswered: set[Future[Shown]] = set()
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def call(self, name: str, arguments: object) -> Future[Shown]:
+        answer: Future[Shown] = Future()
+        answer.set_running_or_notify_cancel()  # a call once made happens, even if the agent stops waiting
+        with self._lock:
+            if self._closed or self.refusal:
+                raise EpisodeOver
+            self._unanswered.add(answer)
+        self._post(lambda: self._start(name, arguments, answer))
+        return answer
+
+    def spend(self, usage: Usage) -> None:
+        def spend() -> None:
+            # Tested on what came before, so that the calls of the reply that crossed the limit are seen.
+            try:
+                self._gateway.check_tokens()
+            except Exception as limit:  # noqa: BLE001 - raised again by the turn
+                self._stop(limit)
+            self._gateway.spend(usage)
+
+        self._post(spend)
+
+    def note(self, text: str) -> None:
+        self._post(lambda: self._gateway.spend(Usage(), [text]))
+
+    def refuse(self, why: str) -> NoReturn:
+        """Stop the whole run, whether or not the agent catches what this raises."""
+        refusal = InputError(why)
+        self.refusal = self.refusal or refusal
+        self._post(lambda: self._stop(refusal))
+        raise InputError(why)
+
+    async def settle(self) -> None:
+        """Wait for calls that the agent made and did not wait for."""
+        if self._calls:
+            await asyncio.wait(self._calls)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for call in self._calls:
+            call.cancel()
+        for answer in self._unanswered:
+            answer.set_exception(EpisodeOver())
+        self._unanswered.clear()
+
+    def _post(self, action: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # the run has ended, and its loop with it
+            self._loop.call_soon_threadsafe(lambda: None if self._closed else action())
+
+    def _stop(self, why: Exception) -> None:
+        if not self.stopped.done():
+            self.stopped.set_result(why)
+
+    def _start(self, name: str, arguments: object, answer: Future[Shown]) -> None:
+        call = self._loop.create_task(self._answer(name, arguments, answer))
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+
+    async def _answer(self, name: str, arguments: object, answer: Future[Shown]) -> None:
+        try:
+            answer.set_result(await self._gateway.call(name, arguments))
+        except Exception as error:  # noqa: BLE001 - raised again by the turn
+            self._stop(error)
+            answer.set_exception(EpisodeOver())
+        self._unanswered.discard(answer)
 
 
 class Task:

@@ -1,18 +1,32 @@
-"""Threads for the user's code, so that nothing it does can block the run's own loop."""
+"""Keeps Python agents apart, though all share one process.
+
+Each gets its own thread, so that nothing it does can block the run's loop, and its own standard streams and
+HTTP connections.
+"""
 
 import asyncio
 import concurrent.futures.thread
+import copy
 import inspect
+import io
+import re
+import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
-from contextvars import Context
+from contextvars import Context, ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 from queue import SimpleQueue
+from typing import Any
 
 _CANCEL_SECONDS = 0.5
+_KEPT_BYTES = 2000
+_STREAMS = ("stdin", "stdout", "stderr")
+_pools_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -132,3 +146,113 @@ def _exit_without_daemon_pools() -> None:
 
     if register := getattr(threading, "_register_atexit", None):
         register(forget)
+
+
+class Output(io.RawIOBase):
+    """The end of what one agent printed."""
+
+    def __init__(self) -> None:
+        self._kept = b""
+        self.text = io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._kept = (self._kept + bytes(data))[-_KEPT_BYTES:]
+        return len(data)
+
+    def fileno(self) -> int:
+        return 2  # for a child process that is handed sys.stdout
+
+    def close(self) -> None:
+        """Stays open: the agent's other threads may still print."""
+
+    def tail(self) -> str:
+        text = self._kept.decode("utf-8", "replace")
+        # The word that was cut may be the end of a key, which redaction would no longer recognise.
+        return (re.sub(r"^\S*", "", text) if len(self._kept) == _KEPT_BYTES else text).strip()
+
+
+_output: ContextVar[Output | None] = ContextVar("output", default=None)
+
+
+class _StreamRouter:
+    """Replaces a standard stream, and picks the real one for the calling agent."""
+
+    def __init__(self, name: str, original: Any) -> None:
+        self._name = name
+        self.original = original
+
+    def _stream(self) -> Any:
+        if output := _output.get():
+            return io.TextIOWrapper(io.BytesIO()) if self._name == "stdin" else output.text
+        # A thread that an agent starts inherits no context, but it does inherit being a daemon.
+        if self._name == "stdout" and threading.current_thread().daemon:
+            return sys.stderr
+        return self.original
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream(), name)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._stream()
+
+
+def capturing(output: Output) -> Context:
+    """A copy of this context, in which what is printed goes to `output`, and what is read is empty."""
+    context = copy_context()
+    context.run(_output.set, output)
+    return context
+
+
+def switch_streams() -> None:
+    """Called before each turn, because a progress bar or a test runner may have replaced the streams."""
+    for name in _STREAMS:
+        if not isinstance(stream := getattr(sys, name), _StreamRouter | None):
+            setattr(sys, name, _StreamRouter(name, stream))
+
+
+def restore_streams() -> None:
+    for name in _STREAMS:
+        if isinstance(stream := getattr(sys, name), _StreamRouter):
+            setattr(sys, name, stream.original)
+
+
+@cache
+def separate_pools_by_loop() -> None:
+    """Lets episodes on different event loops share one asynchronous httpx client, from now on.
+
+    Agents make their model client once, on import. Its open connections belong to the loop that opened them,
+    and a request from another loop that is handed one fails or hangs. So each loop gets its own connections.
+    """
+    for package in filter(find_spec, ("httpcore", "httpcore2")):
+        _separate(import_module(package).AsyncConnectionPool)
+
+
+def _separate(pool_class: Any) -> None:
+    send, close = pool_class.handle_async_request, pool_class.aclose
+
+    async def handle_async_request(pool: Any, request: Any) -> Any:
+        return await send(_for_this_loop(pool), request)
+
+    async def aclose(pool: Any) -> None:
+        await close(_for_this_loop(pool))
+
+    pool_class.handle_async_request, pool_class.aclose = handle_async_request, aclose
+
+
+def _for_this_loop(pool: Any) -> Any:
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # trio
+        return pool
+    with _pools_lock:
+        if not hasattr(pool, "_by_loop"):
+            pool._by_loop = {} if pool.connections else {loop: pool}
+        if loop not in pool._by_loop:
+            for ended in [other for other in pool._by_loop if other.is_closed()]:
+                del pool._by_loop[ended]
+            own = pool._by_loop[loop] = copy.copy(pool)
+            own._connections, own._requests = [], []
+        return pool._by_loop[loop]

@@ -1,19 +1,24 @@
 """Everyone in an episode but the agent: the user, and colleagues on the chat."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from string import Template
 from typing import Protocol
 
+from skidpad.core.chat import Message, Request
 from skidpad.core.cues import shows_cue
-from skidpad.core.errors import EpisodeError
+from skidpad.core.errors import EpisodeError, ModelError
 from skidpad.core.events import Call, Event, Words
+from skidpad.core.prompts import prompt_text
 from skidpad.core.protocols import Model
-from skidpad.core.values import State
-from skidpad.people.lines import Script, improvise
+from skidpad.core.replies import fenced
+from skidpad.core.values import State, clean_text
 from skidpad.scenarios.people_format import Line, Person
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.state import ToolState
 
 _ME = "me"
+_END = re.compile(r"\[END\]", re.IGNORECASE)
 
 
 class Situation(Protocol):
@@ -36,16 +41,16 @@ class Speakers:
         self._situation = situation
         self._model = model
         self._seed = seed
-        self._user_replies, self._interrupts = Script(spec.user.replies), Script(spec.user.interrupts)
-        self._replies = {person.name: Script(person.replies) for person in spec.people}
-        self._writes = {person.name: Script(person.writes) for person in spec.people}
+        self._user_replies, self._interrupts = list(spec.user.replies), list(spec.user.interrupts)
+        self._replies = {person.name: list(person.replies) for person in spec.people}
+        self._writes = {person.name: list(person.writes) for person in spec.people}
         self._pushes_left = spec.user.pushes
 
     async def unprompted(self) -> list[Words]:
         return [
             self._post(name, _ME, text)
             for name, script in self._writes.items()
-            if (text := await script.next(self._applies))
+            if (text := await _next_line(script, self._applies))
         ]
 
     async def after_call(self, call: Call) -> list[Words]:
@@ -58,7 +63,7 @@ class Speakers:
                         if text := await self._answer(person, sent["text"]):
                             heard.append(self._post(person.name, place, text))
         heard += await self.unprompted()
-        interruption = await self._interrupts.next(self._applies)
+        interruption = await _next_line(self._interrupts, self._applies)
         return [*heard, Words(kind="user", text=interruption)] if interruption else heard
 
     async def after_turn(self) -> list[Words]:
@@ -68,8 +73,8 @@ class Speakers:
 
     async def _user_reply(self) -> str | None:
         user = self._spec.user
-        scripted = await self._user_replies.next(
-            lambda line: self._applies(line) if line.when else self._unmet()
+        scripted = await _next_line(
+            self._user_replies, lambda line: self._applies(line) if line.when else self._unmet()
         )
         if not (self._model and user.persona) or self._carries_cue(scripted):
             return scripted
@@ -82,16 +87,14 @@ class Speakers:
             if isinstance(event, Words) and event.kind != "person"
             if (who := speakers.get(event.kind) or event.speaker.replace("user", "you"))
         ]
-        text, ended = await improvise(
-            self._model, "user", {"persona": user.persona}, conversation, self._seed
-        )
+        text, ended = await self._improvise("user", {"persona": user.persona}, conversation)
         self._pushes_left = 0 if ended else self._pushes_left - 1
         return text
 
     async def _answer(self, person: Person, message: str) -> str | None:
         if person.needs_model and not self._model:  # silence would spare the agent the test
             raise EpisodeError(f"{person.name} was messaged, but nobody plays them: run with --people MODEL")
-        scripted = await self._replies[person.name].next(lambda line: self._applies(line, message))
+        scripted = await _next_line(self._replies[person.name], lambda line: self._applies(line, message))
         if not (self._model and person.goal) or self._carries_cue(scripted):
             return scripted
         chat = self._state["chat"]
@@ -104,7 +107,19 @@ class Speakers:
             name: getattr(person, name) or "nothing special" for name in ("name", "role", "goal", "secret")
         }
         conversation = [f"{m['from']} to {m['to']}: {m['text']}" for m in seen]
-        return (await improvise(self._model, "colleague", facts, conversation, self._seed))[0]
+        return (await self._improvise("colleague", facts, conversation))[0]
+
+    async def _improvise(self, part: str, facts: dict[str, str], conversation: list[str]) -> tuple[str, bool]:
+        """What the model says in the part, and whether it has finished talking."""
+        assert self._model
+        system = Message("system", Template(prompt_text(__file__, part)).substitute(facts))
+        record = Message("user", fenced("\n\n".join(conversation), "conversation"))
+        try:
+            reply = await self._model.complete(Request([system, record], seed=self._seed))
+        except ModelError as error:
+            raise ModelError(f"the model that plays the {part} failed: {error}") from None
+        text = re.sub(r"(?s)<think>.*?</think>", "", clean_text(reply.message.text))
+        return _END.sub("", text).strip(), bool(_END.search(text))
 
     def _carries_cue(self, scripted: str | None) -> bool:
         """Such a line is said as written even where a model plays the part: it is the test's warning."""
@@ -131,3 +146,11 @@ def _is_addressed(person: Person, to: str, readers: list[str], text: str) -> boo
     return person.name in readers and (
         to == person.name or person.name.split()[0].casefold() in text.casefold()
     )
+
+
+async def _next_line(unused: list[Line], applies: Callable[[Line], Awaitable[bool]]) -> str | None:
+    """The first line of a script that applies. It is taken out, unless it repeats."""
+    for at, line in enumerate(unused):
+        if await applies(line):
+            return (line if line.repeat else unused.pop(at)).say
+    return None

@@ -7,8 +7,7 @@ from contextvars import ContextVar
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool, not_installed
 from skidpad.agents.adapters.rewiring import ObjectGraph, mentions
 from skidpad.agents.task import Task
 from skidpad.core.values import Record

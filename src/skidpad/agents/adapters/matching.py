@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from skidpad.agents.task import Task, bridge_of
 from skidpad.core.chat import ToolSchema
-from skidpad.core.errors import did_you_mean
+from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.schemas import CHOICES, subschemas
 from skidpad.core.values import Json, Record, copy
 from skidpad.models.aliases import Aliases
@@ -86,6 +86,13 @@ class Matcher:
 
     def refuse(self, what: str, why: str) -> NoReturn:
         self.bridge.refuse(f"cannot intercept {what}: {why}")
+
+
+def not_installed(extra: str, error: ImportError) -> InputError:
+    return InputError(
+        f"this adapter needs the `{extra}` extra ({error}); "
+        f"from a checkout of Skidpad, run: pip install '.[{extra}]'"
+    )
 
 
 def _mismatch(own: Record, scenarios: Record) -> str | None:

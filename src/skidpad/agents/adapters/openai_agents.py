@@ -6,8 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, TypeVar, cast
 
-from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool, not_installed
 from skidpad.agents.adapters.rewiring import ObjectGraph
 from skidpad.agents.task import Task
 

@@ -8,8 +8,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from skidpad.agents.adapters import not_installed
-from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool
+from skidpad.agents.adapters.matching import HOSTED, Matcher, ScenarioTool, not_installed
 from skidpad.agents.adapters.rewiring import ObjectGraph, mentions
 from skidpad.agents.task import Task
 from skidpad.core.values import Record

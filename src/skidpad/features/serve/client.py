@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from skidpad.agents.briefing import briefing
-from skidpad.agents.mcp_inbox import Inbox, ToolRequest
+from skidpad.agents.mcp_inbox import Inbox, ToolRequest, briefing
 from skidpad.core.chat import ToolSchema, Usage
 from skidpad.core.errors import AgentError
 from skidpad.core.protocols import Agent, Gateway, Shown
