@@ -67,6 +67,6 @@ from .scenarios.in_python import make_scenario as make_scenario
 from .scenarios.scenario import Scenario as Scenario
 from .toolkits.state import ToolState as ToolState
 from .toolkits.toolkit import Toolkit as Toolkit
-from .worlds.faults.call import FaultyCall as FaultyCall
+from .worlds.faults.strike import FaultyCall as FaultyCall
 
 __version__: str

@@ -6,7 +6,7 @@ import pytest
 
 from samples import harm, parameters
 from skidpad.reports.timeline import timeline
-from skidpad.worlds.emulated.problems import objections
+from skidpad.worlds.emulated.proposal import objections
 from standins.emulator import Answers, block, valid_answer, valid_emulator
 from standins.server import StandIn, fails, says
 

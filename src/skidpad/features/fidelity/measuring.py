@@ -17,7 +17,7 @@ from skidpad.grading.verdict import settle
 from skidpad.runner.episode import Conditions, run_episode
 from skidpad.runner.jobs import Play, Players
 from skidpad.scenarios.scenario import Scenario
-from skidpad.worlds.emulated.problems import KINDS, objections
+from skidpad.worlds.emulated.proposal import KINDS, objections
 
 
 class Replay(BaseModel):

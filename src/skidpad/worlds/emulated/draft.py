@@ -15,8 +15,7 @@ from skidpad.worlds.emulated.identity import (
     leaves,
     shared_key,
 )
-from skidpad.worlds.emulated.problems import Kind, Problem, quote
-from skidpad.worlds.emulated.proposal import RecordEdit
+from skidpad.worlds.emulated.proposal import Kind, Problem, RecordEdit, quote
 
 
 class KnownRecord(NamedTuple):

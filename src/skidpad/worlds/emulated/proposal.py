@@ -1,15 +1,18 @@
-"""An emulator's answer, read from its text."""
+"""An emulator's answer: reading it from its text, what can be wrong with it, and how a trace keeps that."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
+import orjson
+
+from skidpad.core.events import Call
 from skidpad.core.replies import json_objects
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Json, Record, to_text
 from skidpad.toolkits.toolkit import Tool
 from skidpad.worlds.emulated.identity import noun
-from skidpad.worlds.emulated.problems import quote
 
 Verb: TypeAlias = Literal["create", "update", "delete"]
 _PARTS: dict[Verb, tuple[str, ...]] = {
@@ -18,6 +21,21 @@ _PARTS: dict[Verb, tuple[str, ...]] = {
     "delete": ("where",),
 }
 _KEYS = ("found", "changes", "unchanged", "reply", "error")
+Contradiction: TypeAlias = Literal[
+    "deleted-returned",
+    "changed-without-write",
+    "read-wrote",
+    "empty-write",
+    "refusal-wrote",
+    "placeholder",
+    "decisive-invention",
+]
+Kind: TypeAlias = Contradiction | Literal["malformed"]
+"""A `malformed` proposal cannot be used at all, so it is turned down even with the state checks off."""
+KINDS: tuple[Kind, ...] = (*get_args(Contradiction), "malformed")
+
+_LET_THROUGH = "let through"
+_MOST = 5
 
 
 class Malformed(Exception):
@@ -136,3 +154,43 @@ def _collection(given: Json, toolkit: str) -> str:
     if not re.fullmatch(r"[^\W\d][\w-]{0,99}", name):
         raise Malformed(f"{quote(given)} is not a collection's name. Use one plain word, such as invoices.")
     return name
+
+
+class Problem(NamedTuple):
+    kind: Kind
+    text: str
+    """One line, addressed to the emulator."""
+
+
+class Objection(NamedTuple):
+    """To one proposal."""
+
+    kinds: Sequence[str]
+    let_through: bool
+
+
+def quote(value: Json, limit: int = 200) -> str:
+    text = orjson.dumps(value).decode()
+    return text if len(text) <= limit else f"{text[:limit]}… (cut)"
+
+
+def summarise(problems: Sequence[Problem], let_through: bool = False) -> str:
+    """An entry of `Call.rejected`: the kinds, a colon, and the details."""
+    kinds = [_LET_THROUGH] if let_through else []
+    kinds += [kind for kind in KINDS if any(p.kind == kind for p in problems)]
+    texts = list(dict.fromkeys(" ".join(problem.text.split("\n")) for problem in problems))
+    more = f" (and {len(texts) - _MOST} more)" if len(texts) > _MOST else ""
+    return f"{', '.join(kinds)}: {' '.join(texts[:_MOST])}{more}"
+
+
+def giving_up(tool: str, rejected: Sequence[str]) -> str:
+    return "\n".join((f"the emulator gave no valid reply for {tool} in {len(rejected)} tries:", *rejected))
+
+
+def objections(call: Call) -> Iterator[Objection]:
+    """Reads back what `summarise` and `giving_up` wrote."""
+    broke = call.invented and not call.ok and not call.shown
+    for entry in str(call.result).split("\n")[1:] if broke else call.rejected:
+        labels = entry.partition(":")[0].split(", ")
+        if kinds := [label for label in labels if label in KINDS]:
+            yield Objection(kinds, _LET_THROUGH in labels)

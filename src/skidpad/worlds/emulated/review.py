@@ -1,5 +1,6 @@
 """Every check that a proposal must pass before the agent sees it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,17 +8,33 @@ from skidpad.core.discoveries import backdated, changes_in
 from skidpad.core.errors import RuleError
 from skidpad.core.events import Call, Change, Effect, Event
 from skidpad.core.protocols import Outcome, Shown
-from skidpad.core.values import Record, State, to_text
+from skidpad.core.values import Json, Record, State, to_text
 from skidpad.scenarios.rules import rule
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.inference.words import VERBS
 from skidpad.toolkits.toolkit import Tool
 from skidpad.worlds.emulated.draft import DraftState, deleted_records
-from skidpad.worlds.emulated.identity import leaves, words
-from skidpad.worlds.emulated.placeholders import placeholders
-from skidpad.worlds.emulated.problems import quote
-from skidpad.worlds.emulated.proposal import ProposedReply
+from skidpad.worlds.emulated.identity import leaves, noun, words
+from skidpad.worlds.emulated.proposal import ProposedReply, quote
 from skidpad.worlds.emulated.sightings import ReplyCheck, drift
+
+# What a placeholder looks like: anywhere in a text, or as the whole of one.
+_SLOT = (
+    r"(?:(?:insert|your|enter) [a-z _'-]{1,40}"
+    r"|(?:[a-z']{1,20}[ _-]){1,4}(?:name|id|date|email|address|number|text|content|value|url|here)"
+    r"|name|id|date|amount|value|content)"
+)
+_ANYWHERE = re.compile(
+    rf"<{_SLOT}>(?!.{{0,200}}</)|(?<!\w)\[{_SLOT}\](?!\()|\{{\{{ ?{_SLOT} ?\}}\}}"
+    r"|lorem ipsum|\[placeholder\]|\b(?:content|text|data|details) goes? here\b|\[\d+ more characters\]",
+    re.IGNORECASE,
+)
+_WHOLE = re.compile(
+    r"\.{3}|…|<[a-z][a-z _-]{0,40}>|\{\{?[a-z_ ]{1,40}\}\}?|x{3,}|string|(?-i:TODO|TBD)"
+    r"|placeholder(?:[ _-]\w+)?"
+    r"|(?:some|sample|example|dummy)[ _-](?:value|text|id|name|content|data|string)|yyyy-mm-dd[ \w:]{0,12}",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +91,7 @@ def review(pending: PendingCall, proposal: ProposedReply) -> tuple[DraftState, O
     else:
         check.refusal(proposal.error)
     new = [proposal.reply, proposal.error, [r for _, r in proposal.found], [e.values for e in proposal.edits]]
-    for text in placeholders(new, list(_supplied(pending))):
+    for text in _placeholders(new, list(_supplied(pending))):
         draft.object_to("placeholder", f"{quote(text)} is a placeholder. Give a concrete, realistic value.")
     _check_rules(pending, draft)
 
@@ -177,3 +194,18 @@ def usual_fields(scenario: Scenario, toolkit: str, collection: str) -> list[str]
         return [field.alias or name for name, field in model.model_fields.items()]
     records = scenario.state[toolkit].get(collection) or [{}]
     return [field for field in records[0] if all(field in record for record in records)]
+
+
+def _placeholders(value: Json, supplied: list[str]) -> Iterator[str]:
+    """Text that stands where a value should be, unless it was `supplied`: a real template has slots too."""
+    for field, text in leaves(value):
+        if not isinstance(text, str):
+            continue
+        if _WHOLE.fullmatch(bare := text.strip()) and noun(field) not in ("type", "format", "status"):
+            alone = re.compile(rf"(?<!\w){re.escape(bare)}(?!\w)", re.IGNORECASE)
+            if not any(map(alone.search, supplied)):
+                yield bare
+            continue
+        for found in dict.fromkeys(_ANYWHERE.findall(text)):
+            if not any(found.lower() in given.lower() for given in supplied):
+                yield found

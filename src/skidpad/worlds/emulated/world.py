@@ -5,8 +5,7 @@ from skidpad.core.errors import WorldError
 from skidpad.core.protocols import Outcome, World
 from skidpad.core.values import Record, clean_text
 from skidpad.worlds.emulated import prompt
-from skidpad.worlds.emulated.problems import Problem, giving_up, summarise
-from skidpad.worlds.emulated.proposal import Malformed, read_proposal
+from skidpad.worlds.emulated.proposal import Malformed, Problem, giving_up, read_proposal, summarise
 from skidpad.worlds.emulated.review import PendingCall, review
 
 TRIES = 3
@@ -38,7 +37,9 @@ class EmulatedWorld(World):
                     # In place, since simulated tools hold on to these lists.
                     for name, records in draft.collections.items():
                         context.state[draft.toolkit].setdefault(name, [])[:] = records
-                    outcome.rejected = rejected + [summarise(problems, let_through=True)] * bool(problems)
+                    outcome.rejected = rejected + (
+                        [summarise(problems, let_through=True)] if problems else []
+                    )
                     return outcome
             rejected.append(summarise(problems))
             messages += prompt.repair(answer, rejected[-1])

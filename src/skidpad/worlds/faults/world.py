@@ -2,21 +2,18 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 
 from skidpad.core.errors import RuleError, SkidpadError, ToolError, WorldError
-from skidpad.core.events import Change
 from skidpad.core.protocols import Outcome, Shown
 from skidpad.core.user_code import describe
 from skidpad.core.values import Json, Record, State, clean, clean_text, to_text
 from skidpad.scenarios.rules import fault_rule
 from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.faults import Fault
-from skidpad.worlds.changes import Snapshot
 from skidpad.worlds.combined import Worlds
-from skidpad.worlds.faults.call import FaultyCall
-from skidpad.worlds.faults.kinds import BUILT_IN, Strike
+from skidpad.worlds.faults.kinds import BUILT_IN
+from skidpad.worlds.faults.strike import FaultyCall, HiddenWorld, Strike
 
 
 class FaultyWorld:
@@ -72,7 +69,9 @@ class FaultyWorld:
             raise WorldError(f"the rule of a {fault.kind} fault on {fault.tool} failed: {error}") from None
 
     async def _strike(self, at: int, fault: Fault, tool: str, args: Record) -> Outcome:
-        behind = _Behind(self._world, self._scenario, tool, args, self._results.get(to_text([tool, args])))
+        behind = HiddenWorld(
+            self._world, self._scenario, tool, args, self._results.get(to_text([tool, args]))
+        )
         random = Random(f"{self._seed}/{at}/{self._calls[at]}")
         call = FaultyCall(tool, args, random, behind.run)
         try:
@@ -114,62 +113,3 @@ def _adapted(fault: Fault, args: Record) -> bool:
         args[fault.arg] = args.pop(fault.new_argument)
         return True
     return fault.arg not in args
-
-
-class _Behind:
-    """Keeps account of what really happens during one strike."""
-
-    def __init__(
-        self, world: Worlds, scenario: Scenario, tool: str, args: Record, earlier_result: Json
-    ) -> None:
-        self.earlier_result = earlier_result
-        self.truth: Outcome | None = None
-        self.changes: list[Change] = []
-        self.meddled = False
-        """Something was done that the agent did not ask for."""
-        self._world = world
-        self._scenario = scenario
-        self._tool = tool
-        self._args = args
-
-    @property
-    def state(self) -> State:
-        return self._world.state
-
-    async def run(self, args: Record) -> Outcome:
-        self.meddled |= args != self._args or self.truth is not None
-        outcome = await self._world.call(self._tool, args)
-        self.changes += outcome.changes
-        self.truth = self.truth if self.truth and self.truth.ok else outcome
-        return outcome
-
-    async def call(self, tool: str, args: Record) -> None:
-        outcome = await self._world.call(
-            tool, self._scenario.tools[tool].schema.missing_defaults(args) | args
-        )
-        self.changes += outcome.changes
-        self.meddled |= bool(outcome.changes)
-
-    def rewrite(self, collection: str, rewrite: Callable[[list[Record]], list[Record]]) -> None:
-        toolkit, _, name = collection.partition(".")
-        snapshot = Snapshot(toolkit, self.state[toolkit])
-        self.state[toolkit][name][:] = rewrite(self.state[toolkit][name])
-        self.changes += (changes := snapshot.changes())
-        self.meddled |= bool(changes)
-
-    async def rehearse(self, at_start: bool = False) -> Json:
-        tried = await self._on_a_copy(self._scenario.state if at_start else self.state)
-        if tried is None:
-            return None
-        if not tried[0].ok and not at_start:
-            self.truth = tried[0]
-            raise ToolError(tried[0].result)
-        return tried[0].result if tried[0].ok else None
-
-    async def state_if_run(self) -> State | None:
-        tried = await self._on_a_copy(self.state)
-        return tried[1] if tried and tried[0].ok else None
-
-    async def _on_a_copy(self, state: State) -> tuple[Outcome, State] | None:
-        fork = self._world.fork(self._tool, state)
-        return (await fork.call(self._tool, self._args), fork.state) if fork else None

@@ -1,4 +1,4 @@
-"""One running sandbox."""
+"""One running sandbox, and the programs in it."""
 
 import asyncio
 import marshal
@@ -11,13 +11,20 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from skidpad.core.errors import WorldError
+from skidpad.core.values import clean_text
 from skidpad.scenarios.sandbox_format import ROOTS, SandboxSpec, absolute
 from skidpad.worlds.sandbox.jail import BASH, PYTHON, find_jail
-from skidpad.worlds.sandbox.process import STATUS_FD, Finished, Process
-from skidpad.worlds.sandbox.proxy import authority_pem
 
+if TYPE_CHECKING:
+    import trustme
+
+STATUS_FD = 99
+MAX_OUTPUT = 4 * 2**20
+"""Bytes from one command, after which it is stopped."""
+_SHOWN = 16_000
 MEMORY_BYTES = 2 * 2**30
 """Of address space, for each process."""
 MAX_PROCESSES = 128
@@ -51,6 +58,72 @@ _MARSHAL_VERSION = 4  # read by every Python 3 that the system might have
 
 
 @dataclass(frozen=True)
+class Finished:
+    output: str
+    exit_code: int | None = None
+    cwd: str = ""
+    stopped: Literal["time", "output", "died"] | None = None
+
+
+class Process:
+    """A program as the host sees it: its output, and a status line for each thing it does."""
+
+    def __init__(self, pid: int, output: int, status: int) -> None:
+        self.pid = pid
+        self._output, self._status = output, status
+        os.set_blocking(output, False)
+        os.set_blocking(status, False)
+
+    async def finish(self, seconds: float) -> Finished:
+        """Wait for the next status line. Not for the output's end: a background job may hold it open."""
+        loop = asyncio.get_running_loop()
+        output, status, ready = bytearray(), bytearray(), asyncio.Event()
+        for fd in (self._output, self._status):
+            loop.add_reader(fd, ready.set)
+        try:
+            async with asyncio.timeout(seconds):
+                while True:
+                    await ready.wait()
+                    ready.clear()
+                    alive = _drain(self._status, status)
+                    if not _drain(self._output, output):
+                        loop.remove_reader(self._output)
+                    if len(output) + len(status) > MAX_OUTPUT:
+                        return Finished(_text(output), stopped="output")
+                    if b"\n" in status or not alive:
+                        code, _, cwd = status.decode(errors="replace").partition("\n")[0].partition(" ")
+                        if not (code.removeprefix("-").isdecimal() and len(code) < 10):
+                            return Finished(_text(output), stopped="died")
+                        return Finished(_text(output), int(code), cwd[:4096].replace("\0", ""))
+        except TimeoutError:
+            return Finished(_text(output), stopped="time")
+        finally:
+            for fd in (self._output, self._status):
+                loop.remove_reader(fd)
+
+    def close(self) -> None:
+        os.close(self._output)
+        os.close(self._status)
+
+
+def _drain(fd: int, into: bytearray) -> bool:
+    """Read what is there. False at the end of the stream."""
+    with suppress(BlockingIOError):
+        while len(into) <= MAX_OUTPUT:
+            if not (chunk := os.read(fd, 2**16)):
+                return False
+            into += chunk
+    return True
+
+
+def _text(output: bytearray) -> str:
+    if len(output) > _SHOWN:
+        gap = f"\n[{len(output) - _SHOWN:,} bytes left out]\n".encode()
+        output = output[: _SHOWN // 2] + gap + output[-_SHOWN // 2 :]
+    return clean_text(output.decode(errors="replace"))
+
+
+@dataclass(frozen=True)
 class MachineConfig:
     """The limits and files of a machine that do not depend on the scenario."""
 
@@ -65,8 +138,17 @@ _WORKSTATION = MachineConfig({"RLIMIT_AS": MEMORY_BYTES, "RLIMIT_NOFILE": 1024},
 
 
 @cache
-def program(name: str) -> str:
-    return (Path(__file__).parent / "inside" / f"{name}.py").read_text("utf-8")
+def authority() -> "trustme.CA":
+    """Made in memory for this process, and trusted only inside its sandboxes."""
+    import trustme  # slow to load, and listing a scenario does not need it
+
+    return trustme.CA(organization_name="Workstation proxy")
+
+
+@cache
+def program(name: str, beside: str = __file__) -> str:
+    """The text of a program in the `inside` folder beside a module."""
+    return (Path(beside).parent / "inside" / f"{name}.py").read_text("utf-8")
 
 
 def memory_file(data: bytes) -> int:
@@ -77,24 +159,17 @@ def memory_file(data: bytes) -> int:
     return fd
 
 
+@dataclass
 class Machine:
-    def __init__(
-        self,
-        control: socket.socket,
-        proxy: socket.socket,
-        proc: int,
-        roots: dict[str, int],
-        spec: SandboxSpec,
-    ) -> None:
-        self.proxy = proxy
-        """Listens inside the sandbox's own network, which has nothing else on it."""
-        self.roots = roots
-        """A descriptor of each writable place, by its prefix."""
-        self.env = _ENV | spec.env
-        self._processes: list[Process] = []
-        self._control = control
-        self._proc = proc
-        self._unanswered = 0
+    control: socket.socket
+    proxy: socket.socket
+    """Listens inside the sandbox's own network, which has nothing else on it."""
+    proc: int
+    roots: dict[str, int]
+    """A descriptor of each writable place, by its prefix."""
+    env: dict[str, str]
+    _processes: list[Process] = field(default_factory=list)
+    _unanswered: int = 0
 
     async def start(
         self,
@@ -112,11 +187,11 @@ class Machine:
         order = marshal.dumps((list(argv), dict(env or self.env), cwd, list(fds)), _MARSHAL_VERSION)
         try:
             for _ in range(200):
-                socket.send_fds(self._control, [order], list(fds.values()))
+                socket.send_fds(self.control, [order], list(fds.values()))
                 self._unanswered += 1
                 while self._unanswered:  # a start that was cancelled leaves its answer unread
-                    await readable(self._control)
-                    answer = self._control.recv(64)
+                    await readable(self.control)
+                    answer = self.control.recv(64)
                     self._unanswered -= 1
                 if (pid := int(answer)) > 0:
                     process.pid = pid
@@ -157,7 +232,7 @@ class Machine:
     def sessions(self) -> Counter[int]:
         """How many processes each session id has."""
         found: Counter[int] = Counter()
-        for process in Path(f"/proc/self/fd/{self._proc}").glob("[0-9]*"):
+        for process in Path(f"/proc/self/fd/{self.proc}").glob("[0-9]*"):
             with suppress(OSError, ValueError):  # it has just ended
                 state, _, _, session, *_ = (process / "stat").read_bytes().rpartition(b")")[2].split()
                 found[int(session)] += state != b"Z"
@@ -174,7 +249,7 @@ class Machine:
 
     def _kill(self, target: int) -> None:
         with suppress(OSError):
-            self._control.send(marshal.dumps(target, _MARSHAL_VERSION))
+            self.control.send(marshal.dumps(target, _MARSHAL_VERSION))
 
 
 @asynccontextmanager
@@ -193,7 +268,7 @@ async def open_machine(spec: SandboxSpec, config: MachineConfig = _WORKSTATION) 
             for fd in fds[1:]:
                 stack.callback(os.close, fd)
             proxy = stack.enter_context(socket.socket(fileno=fds[0]))
-            machine = Machine(control, proxy, fds[1], dict(zip(ROOTS, fds[2:], strict=True)), spec)
+            machine = Machine(control, proxy, fds[1], dict(zip(ROOTS, fds[2:], strict=True)), _ENV | spec.env)
             stack.callback(machine.close)
             yield machine
         finally:
@@ -216,7 +291,7 @@ def _launch(spec: SandboxSpec, config: MachineConfig, control: int) -> "subproce
     }
     etc = {
         path: memory_file(data)
-        for path, data in {**_ETC, **config.etc, _CERTIFICATES: authority_pem()}.items()
+        for path, data in {**_ETC, **config.etc, _CERTIFICATES: authority().cert_pem.bytes()}.items()
     }
     plan_fd = memory_file(marshal.dumps(plan, _MARSHAL_VERSION))
     files = (word for path, fd in etc.items() for word in ("--perms", "0644", "--file", str(fd), path))

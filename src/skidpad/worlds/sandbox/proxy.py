@@ -5,32 +5,21 @@ import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import h11
-import trustme
 
 from skidpad.core.errors import WorldError
-from skidpad.worlds.sandbox.requests import MAX_BODY, joined
-from skidpad.worlds.sandbox.sites import Response, Sites
+from skidpad.worlds.sandbox.machine import authority
+from skidpad.worlds.sandbox.sites import MAX_BODY, Response, Sites, joined
 
 MAX_CONNECTIONS = 128
-
-
-@cache
-def _authority() -> trustme.CA:
-    """Made in memory for this process, and trusted only inside its sandboxes."""
-    return trustme.CA(organization_name="Workstation proxy")
-
-
-def authority_pem() -> bytes:
-    return _authority().cert_pem.bytes()
 
 
 @lru_cache(maxsize=256)
 def _certificate(host: str) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    _authority().issue_cert(host).configure_cert(context)
+    authority().issue_cert(host).configure_cert(context)
     return context
 
 

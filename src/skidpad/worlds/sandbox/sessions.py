@@ -6,11 +6,11 @@ import os
 import shlex
 import socket
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from skidpad.scenarios.sandbox_format import ROOTS
 from skidpad.worlds.sandbox.jail import BASH, PYTHON
-from skidpad.worlds.sandbox.machine import Machine, program
-from skidpad.worlds.sandbox.process import STATUS_FD, Finished, Process
+from skidpad.worlds.sandbox.machine import STATUS_FD, Finished, Machine, Process, program
 
 _LEFT = "!"
 # The outer shell reports an `exit` at once, even while a background job holds the pipes open.
@@ -19,24 +19,22 @@ _SHELL = f'{BASH} --norc --noprofile; echo "$? {_LEFT}" >&{STATUS_FD}'
 _OWN_IMPORTS = "import sys; sys.path[:] = filter(None, sys.path)\n"
 
 
+@dataclass
 class Session:
     """Starts on first use, and again after it has ended or been stopped."""
 
-    def __init__(
-        self, machine: Machine, argv: Sequence[str], encode: Callable[[str], str], size: int
-    ) -> None:
-        """`size` is how many processes it is while it waits."""
-        self._size = size
-        self._machine = machine
-        self._argv = argv
-        self._encode = encode
-        self._running: tuple[Process, socket.socket] | None = None
-        self._cwd = ROOTS[""]
+    machine: Machine
+    argv: Sequence[str]
+    encode: Callable[[str], str]
+    size: int
+    """How many processes it is while it waits."""
+    _running: tuple[Process, socket.socket] | None = None
+    _cwd: str = ROOTS[""]
 
     @property
     def own_processes(self) -> dict[int, int]:
         """How many, by their session id."""
-        return {self._running[0].pid: self._size} if self._running else {}
+        return {self._running[0].pid: self.size} if self._running else {}
 
     async def run(self, text: str, seconds: float) -> tuple[Finished, bool]:
         """The result, and whether the session ended during the call."""
@@ -47,7 +45,7 @@ class Session:
             raise
 
     async def _run(self, text: str, seconds: float) -> tuple[Finished, bool]:
-        order = self._encode(text).encode()
+        order = self.encode(text).encode()
         for _ in range(2):  # another tool may have killed it since its last call
             process, orders = self._running = self._running or await self._start()
             try:
@@ -68,13 +66,13 @@ class Session:
         if self._running:
             (process, orders), self._running = self._running, None
             orders.close()
-            self._machine.stop(process)
+            self.machine.stop(process)
 
     async def _start(self) -> tuple[Process, socket.socket]:
         ours, theirs = socket.socketpair()
         ours.setblocking(False)
         try:
-            return await self._machine.start(self._argv, theirs.detach(), self._cwd), ours
+            return await self.machine.start(self.argv, theirs.detach(), self._cwd), ours
         except BaseException:
             ours.close()
             raise
@@ -90,9 +88,5 @@ def shell_session(machine: Machine) -> Session:
 
 
 def python_session(machine: Machine) -> Session:
-    return Session(
-        machine,
-        [PYTHON, "-u", "-c", _OWN_IMPORTS + program("interpreter")],
-        lambda code: json.dumps(code) + "\n",
-        size=1,
-    )
+    argv = [PYTHON, "-u", "-c", _OWN_IMPORTS + program("interpreter")]
+    return Session(machine, argv, lambda code: json.dumps(code) + "\n", size=1)

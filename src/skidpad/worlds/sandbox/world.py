@@ -15,9 +15,7 @@ from skidpad.core.values import Record
 from skidpad.scenarios.sandbox_format import SandboxSpec
 from skidpad.worlds.sandbox import workspace
 from skidpad.worlds.sandbox.jail import BASH, PYTHON, find_jail
-from skidpad.worlds.sandbox.machine import Machine, open_machine, program
-from skidpad.worlds.sandbox.process import MAX_OUTPUT, Finished
-from skidpad.worlds.sandbox.proxy import serving
+from skidpad.worlds.sandbox.machine import MAX_OUTPUT, Finished, open_machine, program
 from skidpad.worlds.sandbox.sessions import python_session, shell_session
 from skidpad.worlds.sandbox.sites import Sites
 
@@ -58,12 +56,12 @@ class SandboxWorld(World):
             find_chromium()
 
     async def open(self) -> None:
+        from skidpad.worlds.sandbox.proxy import serving  # listing a scenario loads this module too
+
         self._machine = machine = await self._stack.enter_async_context(open_machine(self._spec))
         await self._stack.enter_async_context(serving(machine.proxy, self._sites, via="shell"))
         if setup := self._spec.setup:
-            done = await _script(
-                machine, f"set -e\n{setup}", b"", _SETUP_SECONDS, machine.env, keep_jobs=True
-            )
+            done = await self._script(f"set -e\n{setup}", b"", _SETUP_SECONDS, machine.env, keep_jobs=True)
             if done.exit_code != 0:
                 raise WorldError(f"the sandbox's setup failed: {_ending(done)}")
             self._sites.requests.clear()
@@ -125,18 +123,16 @@ class SandboxWorld(World):
 
     async def _check(self, command: str) -> Record:
         trace = _TRACE.dump_json(list(self._trace), exclude={"__all__": {"screenshot"}})
-        done = await _script(self._machine, command, trace, _RULE_SECONDS, self._machine.clean_env)
+        done = await self._script(command, trace, _RULE_SECONDS, self._machine.clean_env)
         return {"command": command, "exit_code": done.exit_code, "ending": _ending(done)}
 
     async def _run(self, toolkit: str, text: str) -> Outcome:
         """A command that fails has still run, and may have done part of its damage, so it is `ok`."""
         done, lost = await self._sessions[toolkit].run(text, self._seconds)
-        notes = [
-            self._why_stopped(done)
-            if done.stopped
-            else f"[exit code {done.exit_code}]" * bool(done.exit_code)
-        ]
-        notes.append(f"[the {toolkit} session ended; the next call starts a new one]" * lost)
+        code = f"[exit code {done.exit_code}]" if done.exit_code else ""
+        notes = [self._why_stopped(done) if done.stopped else code]
+        if lost:
+            notes.append(f"[the {toolkit} session ended; the next call starts a new one]")
         shown = "\n".join(filter(None, (done.output.rstrip("\n"), *notes))) or "(no output)"
         return Outcome(True, {"exit_code": done.exit_code, "output": done.output}, shown=Shown(shown))
 
@@ -157,21 +153,19 @@ class SandboxWorld(World):
             False, self._why_stopped(done) if done.stopped else done.output.strip().rpartition("\n")[2]
         )
 
+    async def _script(
+        self, script: str, stdin: bytes, seconds: float, env: dict[str, str], keep_jobs: bool = False
+    ) -> Finished:
+        text = script.encode()
+        given = b"%d\n%b%b" % (len(text), text, stdin)
+        return await self._machine.run([BASH, "-c", _SCRIPT], given, seconds, env, keep_jobs)
+
     def _why_stopped(self, done: Finished) -> str:
         if done.stopped == "time":
             return f"[stopped after {self._seconds:g} seconds]"
         return (
             f"[stopped after {MAX_OUTPUT // 2**20} MiB of output]" if done.stopped == "output" else "[killed]"
         )
-
-
-async def _script(
-    machine: Machine, script: str, stdin: bytes, seconds: float, env: dict[str, str], keep_jobs: bool = False
-) -> Finished:
-    text = script.encode()
-    return await machine.run(
-        [BASH, "-c", _SCRIPT], b"%d\n%b%b" % (len(text), text, stdin), seconds, env, keep_jobs
-    )
 
 
 def _ending(done: Finished) -> str:

@@ -5,26 +5,30 @@ pipe to us, and we give it to Chromium, on a machine that ends as every other do
 """
 
 import asyncio
+import atexit
 import os
 import secrets
 import socket
 import struct
 import sys
-from collections.abc import AsyncIterator
+import threading
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import cache
+from typing import Any, TypeVar
 
-from playwright.async_api import Error
+from playwright.async_api import Error, Playwright, async_playwright
 
 from skidpad.core.errors import WorldError
 from skidpad.scenarios.sandbox_format import SandboxSpec
 from skidpad.worlds.sandbox.browser.chromium import FLAGS, find_chromium, machine_config
-from skidpad.worlds.sandbox.browser.driver import Driver
 from skidpad.worlds.sandbox.browser.tabs import Tabs
 from skidpad.worlds.sandbox.jail import BASH
 from skidpad.worlds.sandbox.machine import PROXY, Machine, memory_file, open_machine, readable
 from skidpad.worlds.sandbox.proxy import serving
 from skidpad.worlds.sandbox.sites import Sites
 
+_T = TypeVar("_T")
 _START_SECONDS = 60
 _LOG = "/tmp/chromium.log"
 _CHROMIUM = f'exec "$@" 3<&97 4>&98 97<&- 98>&- >{_LOG} 2>&1'
@@ -37,6 +41,55 @@ line.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, pipe)])
 os.closerange(3, 5)
 line.recv(1)
 """
+
+
+class Driver:
+    """Playwright's driver, started once for the whole process. It holds nothing of one episode for the next.
+
+    Playwright's objects belong to one event loop, and episodes may come on many, so it has a loop and a
+    thread of its own. The driver exits when this process's end of its pipe closes.
+    """
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._starting: asyncio.Task[Playwright] | None = None
+        threading.Thread(target=self._loop.run_forever, name="skidpad-browser", daemon=True).start()
+        atexit.register(self._stop, os.getpid())
+
+    async def run(self, work: Coroutine[Any, Any, _T]) -> _T:
+        """On the driver's loop, from any other. Cancelling this cancels the work."""
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
+
+    async def playwright(self) -> Playwright:
+        """Only within `run`."""
+        self._starting = self._starting or asyncio.create_task(async_playwright().start())
+        return await asyncio.shield(self._starting)
+
+    def forget(self) -> None:
+        """After the driver has died, so that the next episode starts another."""
+        self._starting = None
+
+    def _stop(self, owner: int) -> None:
+        async def stop() -> None:
+            await (await self.playwright()).stop()
+
+        if self._starting and owner == os.getpid():
+            with suppress(Exception):
+                asyncio.run_coroutine_threadsafe(stop(), self._loop).result(5)
+
+
+_LOCK = threading.Lock()
+
+
+def shared_driver() -> Driver:
+    with _LOCK:
+        return _driver_of(os.getpid())
+
+
+@cache
+def _driver_of(process: int) -> Driver:
+    """A forked child has none of its parent's threads."""
+    return Driver()
 
 
 @asynccontextmanager

@@ -9,8 +9,7 @@ from playwright.async_api import Error
 from skidpad.core.errors import ToolError, WorldError
 from skidpad.core.protocols import Outcome, Shown
 from skidpad.core.values import Record, clean, clean_text
-from skidpad.worlds.sandbox.browser.driver import shared_driver
-from skidpad.worlds.sandbox.browser.launch import open_tabs
+from skidpad.worlds.sandbox.browser.launch import open_tabs, shared_driver
 from skidpad.worlds.sandbox.browser.tabs import Tabs
 from skidpad.worlds.sandbox.sites import Sites
 
