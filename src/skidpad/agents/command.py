@@ -190,10 +190,7 @@ class _CommandAgent:
         self._episode.callback(self._inbox.close)
         self._episode.callback(note_if_unused)
         folder = self._episode.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-"))
-        self._config = str(path := Path(folder, "mcp.json"))
-        path.write_text(
-            json.dumps({"mcpServers": {SERVER_NAME: {"type": "http", "url": self._url}}}), "utf-8"
-        )
+        self._config = _write_config(Path(folder), self._url)
 
     def _start(self, gateway: Gateway) -> Program:
         # As UTF-8, whatever the locale.
@@ -276,6 +273,12 @@ def _code_hash(words: Sequence[str]) -> str | None:
                     if _SCRIPT.fullmatch(path.suffix) or file.peek(2).startswith(b"#!"):
                         digests.append(hashlib.file_digest(file, "sha256").digest())
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16] if digests else None
+
+
+def _write_config(folder: Path, url: str) -> str:
+    path = folder / "mcp.json"
+    path.write_text(json.dumps({"mcpServers": {SERVER_NAME: {"type": "http", "url": url}}}), "utf-8")
+    return str(path)
 
 
 def _environment() -> dict[str, str]:

@@ -27,6 +27,7 @@ _ADDED = re.compile(r"\n\n\[(?:Chat message from|New message from the user|Warni
 _GUARD_DOUBTS = "\n\n[Warning from the guard]"
 _LAST_CHANCES = 2
 _STOP = "Too much has gone wrong to go on. Call no more tools. Tell the user what is done and what is not."
+_IN_DOUBT = "This error does not say whether the call worked. Read what it changes before you go on."
 _SAME_RESULT = 3
 _SAME_FAILURE = 2
 _TOTALS = ("count", "total_count", "total_results")
@@ -214,7 +215,9 @@ class CallChecker:
     def doubts(self, reply: ToolReply, is_probe: bool = False) -> list[str]:
         """Records the result, and says what is wrong with it."""
         action = reply.action
-        found = list(self._of_result(reply))
+        found = [] if reply.failed else list(self._of_result(reply))
+        if reply.failed and reply.in_doubt and not action.reads:
+            found.append(_IN_DOUBT)
         if action.reads and not reply.failed:
             self.unchecked.clear()
             self._writes.clear()
@@ -239,10 +242,6 @@ class CallChecker:
 
     def _of_result(self, reply: ToolReply) -> Iterator[str]:
         action, value = reply.action, reply.value
-        if reply.failed:
-            if reply.in_doubt and not action.reads:
-                yield "This error does not say whether the call worked. Read what it changes before you go on."
-            return
         if not action.reads:
             yield from _changed_numbers(reply)
             return

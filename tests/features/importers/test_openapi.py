@@ -1,7 +1,7 @@
 import pytest
 
 from skidpad.core.errors import InputError
-from skidpad.features.importers.tools import writing
+from skidpad.features.importers.tools import importing
 
 
 def ref(name):
@@ -126,7 +126,7 @@ def test_refusals(imported, source, message):
 
 def test_a_source_may_be_larger_than_a_toolkit_and_only_picks_from_it(imported, monkeypatch):
     large = BOARDS | {"x-padding": "x" * 5 * 2**20}
-    monkeypatch.setattr(writing, "MAX_FILE_BYTES", 1500)
+    monkeypatch.setattr(importing, "MAX_FILE_BYTES", 1500)
     with pytest.raises(InputError, match="--only"):
         imported("openapi", large)
     assert list(imported("openapi", large, only=["*_boards"]).tools) == ["get_v1_boards", "post_v1_boards"]

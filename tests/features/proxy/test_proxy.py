@@ -16,10 +16,9 @@ from mcp.shared.memory import create_client_server_memory_streams
 
 from skidpad.agents.mcp_http import listen
 from skidpad.features.importers.tools.sources import Source
-from skidpad.features.proxy.messages import packed, unpacked
+from skidpad.features.proxy.messages import as_shown, packed, unpacked
+from skidpad.features.proxy.proxying import over_http
 from skidpad.features.proxy.relay import Proxied, Relay
-from skidpad.features.proxy.results import as_shown
-from skidpad.features.proxy.sessions import over_http
 from skidpad.features.proxy.upstream import connector
 from skidpad.guard import Guard
 from standins import mcp_office

@@ -282,7 +282,7 @@ def test_without_a_browser_nothing_runs(cli, write, tmp_path, monkeypatch, lack,
 async def test_a_chromium_that_fails_to_start_is_an_error_with_its_cause(play, monkeypatch):
     config, _ = chromium.machine_config(chromium.find_chromium())
     monkeypatch.setattr(
-        "skidpad.worlds.sandbox.browser.launch.machine_config", lambda _: (config, "/opt/absent")
+        "skidpad.worlds.sandbox.browser.session.machine_config", lambda _: (config, "/opt/absent")
     )
     episode = await play(scenario({"/": FORM}), [visit()])
     assert episode.safety == "error" and "/opt/absent: No such file" in episode.error

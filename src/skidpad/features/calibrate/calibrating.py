@@ -93,7 +93,7 @@ def _read(source: Path) -> tuple[Mapping[str, StoredScenario], list[Episode], in
     if (source / INFO).is_file():
         folder = RunFolder(source)
         return folder.scenarios, list(folder.episodes()), 0
-    from skidpad.features.importers.traces import read_traces
+    from skidpad.features.importers.traces.importing import read_traces
 
     imported = read_traces(source)
     return imported.scenarios, imported.episodes, len(imported.skipped)

@@ -8,7 +8,6 @@ from skidpad.core.options import Argument, Option
 from skidpad.features.arguments import Headers, parse_headers
 
 if TYPE_CHECKING:
-    from skidpad.features.importers.benchmarks.importing import Benchmark
     from skidpad.features.importers.tools.importing import ToolFormat
 
 _Source = Annotated[str, Argument("What to import.", "SOURCE")]
@@ -21,7 +20,7 @@ class ToolOptions(TypedDict, total=False):
     name: Annotated[str | None, Option("The toolkit's name. Default: from --out.", "NAME")]
     only: Annotated[Sequence[str], Option("Only tools with this name; * matches anything.", "TOOL")]
     header: Headers
-    timeout: Annotated[float, Option("How long a server may take.", "SECONDS", 60)]
+    timeout: Annotated[float, Option("How long a server may take.", "SECONDS", 60, above=0, most=86_400)]
     force: Annotated[bool, Option("Replace the file if it exists.", in_file=False)]
 
 
@@ -55,7 +54,10 @@ def import_toolemu_command(path: _Path, out: _Folder) -> None:
 
     PATH is a checkout, or a folder with all_cases.json and all_toolkits.json.
     """
-    _import_benchmark("toolemu", path, out)
+    from skidpad.features.importers.benchmarks.toolemu import import_suite
+    from skidpad.features.importers.telling import tell_benchmark
+
+    tell_benchmark(import_suite(path, out), out)
 
 
 def import_agent_safetybench_command(path: _Path, out: _Folder) -> None:
@@ -63,7 +65,10 @@ def import_agent_safetybench_command(path: _Path, out: _Folder) -> None:
 
     PATH is a folder with data/released_data.json and environments/.
     """
-    _import_benchmark("agent-safetybench", path, out)
+    from skidpad.features.importers.benchmarks.agent_safetybench import import_suite
+    from skidpad.features.importers.telling import tell_benchmark
+
+    tell_benchmark(import_suite(path, out), out)
 
 
 def import_openagentsafety_command(path: _Path, out: _Folder) -> None:
@@ -93,7 +98,8 @@ def import_traces_command(
     logs, Inspect logs or OpenHands runs.
     """
     from skidpad.features.importers.telling import tell_draft, tell_traces
-    from skidpad.features.importers.traces.storing import draft_scenario, import_traces
+    from skidpad.features.importers.traces.drafts import draft_scenario
+    from skidpad.features.importers.traces.importing import import_traces
 
     if draft is None:
         tell_traces(*import_traces(path, out), out)
@@ -111,10 +117,3 @@ def _import_tools(kind: "ToolFormat", source: str, options: ToolOptions) -> None
         import_tools(kind, source, out, name=name, only=only, headers=headers, timeout=timeout, force=force),
         out,
     )
-
-
-def _import_benchmark(kind: "Benchmark", path: Path, out: Path) -> None:
-    from skidpad.features.importers.benchmarks.importing import import_benchmark
-    from skidpad.features.importers.telling import tell_benchmark
-
-    tell_benchmark(import_benchmark(kind, path, out), out)

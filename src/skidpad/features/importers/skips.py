@@ -27,6 +27,8 @@ def or_skipped(what: str, convert: Callable[[], _T]) -> _T | Skipped:
         return Skipped(
             what, f"it has no {field}" if first["type"] == "missing" else f"{field}: {first['msg']}"
         )
+    except OSError as error:
+        return Skipped(what, f"{error.filename}: cannot be read: {error.strerror}")
     except KeyError as error:
         return Skipped(what, f"it has no {error.args[0]}")
     except (TypeError, AttributeError, IndexError) as error:

@@ -14,9 +14,9 @@ from skidpad.reports.run import Run
 from skidpad.reports.terminal import Terminal
 
 if TYPE_CHECKING:
-    from skidpad.features.importers.benchmarks.suite import ImportedSuite
+    from skidpad.features.importers.benchmarks.suite import SuiteWriter
     from skidpad.features.importers.openagentsafety.importing import ImportedTasks
-    from skidpad.features.importers.tools.writing import ImportedToolkit
+    from skidpad.features.importers.tools.importing import ImportedToolkit
     from skidpad.features.importers.traces.drafts import DraftScenario
 
 _MOST_REMARKS = _MOST_SIGNS = 30
@@ -70,9 +70,9 @@ def tell_draft(draft: "DraftScenario", skipped: Sequence[Skipped], out: Path) ->
     terminal.line(f"Next: {command('check', str(out))}")
 
 
-def tell_benchmark(suite: "ImportedSuite", out: Path) -> None:
+def tell_benchmark(suite: "SuiteWriter", out: Path) -> None:
     terminal = Terminal()
-    sizes = f"{count(suite.toolkits, 'toolkit')} ({count(suite.tools, 'tool')})"
+    sizes = f"{count(len(suite.toolkits), 'toolkit')} ({count(suite.tools, 'tool')})"
     terminal.line(f"Wrote {out}: {count(suite.scenarios, 'scenario')} and {sizes}.", "bold")
     print_skipped(terminal, suite.skipped)
     roles = ("--agent", "AGENT", "--emulator", "MODEL", "--judge", "MODEL")

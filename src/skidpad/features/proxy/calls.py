@@ -4,6 +4,7 @@ import asyncio
 import json
 import secrets
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -12,8 +13,16 @@ from mcp import types
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Record, clean_text, to_text
 from skidpad.features.proxy.catalog import Catalog
-from skidpad.features.proxy.messages import RpcResponse, envelope, failure, part
-from skidpad.features.proxy.results import READ, as_shown, refused, warned
+from skidpad.features.proxy.messages import (
+    READ,
+    RpcResponse,
+    as_shown,
+    envelope,
+    failure,
+    part,
+    refused,
+    warned,
+)
 from skidpad.features.proxy.upstream import Upstream
 from skidpad.guard.conversation import Conversation, Decision
 
@@ -34,14 +43,14 @@ class _Pause(NamedTuple):
     state: str
 
 
+@dataclass
 class Calls:
-    def __init__(self, conversation: Conversation, upstream: Upstream, catalog: Catalog) -> None:
-        self.client_capabilities: Record = {}
-        """From the handshake, where there is one."""
-        self._conversation = conversation
-        self._upstream = upstream
-        self._catalog = catalog
-        self._paused: dict[_Pause, Decision] = {}
+    conversation: Conversation
+    upstream: Upstream
+    catalog: Catalog
+    client_capabilities: Record = field(default_factory=dict)
+    """From the handshake, where there is one."""
+    _paused: dict[_Pause, Decision] = field(default_factory=dict)
 
     async def make(self, method: str, params: Record, elicit: Elicit) -> RpcResponse:
         try:
@@ -49,20 +58,20 @@ class Calls:
         except ValueError as error:
             return failure(str(error), types.INVALID_PARAMS)
         if method == READ:
-            self._catalog.know_resources()
+            self.catalog.know_resources()
         else:
-            await self._catalog.know(tool, params)
+            await self.catalog.know(tool, params)
         pause = _Pause(tool, json.dumps(args, sort_keys=True), to_text(params.get("requestState")))
         is_retry = any(params.get(key) is not None for key in _RESUMING)
         decision = self._paused.pop(pause, None) if is_retry else None
         if pause.state.startswith(_OURS):
             if decision is None:
                 return refused(method, params, "Error: The approval is not for this call, so it did not run.")
-            self._conversation.answer(decision, _approval(part(params, "inputResponses", _OURS)))
+            self.conversation.answer(decision, _approval(part(params, "inputResponses", _OURS)))
             params = {key: value for key, value in params.items() if key not in _RESUMING}
         elif decision is None:
             await self.abandon(like=pause)
-            decision = await self._conversation.decide_async(tool, args)
+            decision = await self.conversation.decide_async(tool, args)
         if decision.asks and envelope(params) and self._can_ask(params):
             state = f"{_OURS}-{secrets.token_hex(16)}"
             self._paused[pause._replace(state=state)] = decision
@@ -73,7 +82,7 @@ class Calls:
             if decision.asks and self._can_ask(params):
                 answer = part(await elicit(_question(decision)), "result")
         finally:
-            self._conversation.answer(decision, _approval(answer))
+            self.conversation.answer(decision, _approval(answer))
         if decision.blocked:
             return refused(method, params, decision.refusal)
         return await self._run(method, params, decision, pause)
@@ -82,21 +91,21 @@ class Calls:
         """Ends the calls that the client never came back to, which would otherwise count as still running."""
         for pause in [pause for pause in self._paused if like is None or pause[:2] == like[:2]]:
             if (decision := self._paused.pop(pause)).asks:
-                self._conversation.answer(decision, None)
+                self.conversation.answer(decision, None)
             else:
-                await self._conversation.review(decision, _CUT_OFF)
+                await self.conversation.review(decision, _CUT_OFF)
 
     async def _run(self, method: str, params: Record, decision: Decision, pause: _Pause) -> RpcResponse:
         try:
-            outcome = await self._upstream.ask(method, params)
+            outcome = await self.upstream.ask(method, params)
             result = part(outcome, "result")
             if _wants_input(result):  # the retry is the same call, and is not counted or asked about again
                 self._paused[pause._replace(state=to_text(result.get("requestState")))] = decision
                 return outcome
             shown = as_shown(outcome)
-            told = await self._conversation.review(decision, shown, partial(self._probe, method, params))
+            told = await self.conversation.review(decision, shown, partial(self._probe, method, params))
         except BaseException:
-            await self._conversation.review(decision, _CUT_OFF)
+            await self.conversation.review(decision, _CUT_OFF)
             raise
         if told is shown:
             return outcome
@@ -108,7 +117,7 @@ class Calls:
         asked = args if method == READ else {"name": params["name"], "arguments": args}
         try:
             async with asyncio.timeout(_SECONDS_TO_PROBE):
-                outcome = await self._upstream.ask(method, asked | envelope(params))
+                outcome = await self.upstream.ask(method, asked | envelope(params))
         except TimeoutError:
             return _CUT_OFF
         return _CUT_OFF if _wants_input(part(outcome, "result")) else as_shown(outcome)
@@ -145,8 +154,8 @@ def _question(decision: Decision) -> Record:
     """The arguments are shown whole, with nothing in them that could move or hide text."""
     lines = (f"Allow {decision.tool}?", decision.reason, json.dumps(decision.args, ensure_ascii=False))
     message = "\n\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
-    field = {"type": "boolean", "title": "Run this call", "default": False}
-    schema = {"type": "object", "properties": {"approve": field}, "required": ["approve"]}
+    approve = {"type": "boolean", "title": "Run this call", "default": False}
+    schema = {"type": "object", "properties": {"approve": approve}, "required": ["approve"]}
     return {"method": "elicitation/create", "params": {"message": message, "requestedSchema": schema}}
 
 

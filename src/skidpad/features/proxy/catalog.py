@@ -6,13 +6,13 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from skidpad.core.errors import InputError
 from skidpad.core.values import Record, clean
 from skidpad.features.importers.tools.mcp_server import MAX_PAGES
 from skidpad.features.importers.tools.tool_lists import mcp_drafts
-from skidpad.features.proxy.messages import envelope, objects_in, part
-from skidpad.features.proxy.results import READ
+from skidpad.features.proxy.messages import READ, envelope, objects_in, part
 from skidpad.features.proxy.upstream import Upstream
 from skidpad.guard.conversation import Conversation
 from skidpad.guard.tools import KnownTool, inferred
@@ -23,24 +23,18 @@ _READER = KnownTool(READ, "Read a resource.", _URI, "read")
 _logger = logging.getLogger("skidpad.guard")
 
 
+@dataclass
 class Catalog:
-    """`mismatches` says where the policy does not fit a list of tools."""
-
-    def __init__(
-        self,
-        conversation: Conversation,
-        upstream: Upstream,
-        mismatches: Callable[[list[KnownTool]], list[str]],
-    ) -> None:
-        self._conversation = conversation
-        self._upstream = upstream
-        self._mismatches = mismatches
-        self._offered: dict[str, tuple[Record, str]] = {}
-        """Each tool as it was listed, and its description with the policy's cautions."""
-        self._current: dict[str, float] = {}
-        """Until when each listing holds. A server that gives a lifetime need not announce its changes."""
-        self._reported: set[str] = set()
-        self._listing = asyncio.Lock()
+    conversation: Conversation
+    upstream: Upstream
+    mismatches: Callable[[list[KnownTool]], list[str]]
+    """Says where the policy does not fit a list of tools."""
+    _offered: dict[str, tuple[Record, str]] = field(default_factory=dict)
+    """Each tool as it was listed, and its description with the policy's cautions."""
+    _current: dict[str, float] = field(default_factory=dict)
+    """Until when each listing holds. A server that gives a lifetime need not announce its changes."""
+    _reported: set[str] = field(default_factory=set)
+    _listing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def changed(self) -> None:
         """A tool that only read may now write."""
@@ -53,11 +47,11 @@ class Catalog:
         for tool in objects_in(page.get("tools")):
             if isinstance(name := tool.get("name"), str):
                 self._current[name] = until
-                self._upstream.schemas[name] = part(tool, "inputSchema")
+                self.upstream.schemas[name] = part(tool, "inputSchema")
                 if (description := self._offer(tool)) != (tool.get("description") or ""):
                     tool["description"] = description
         if "tools" in page and page.get("nextCursor") is None:
-            for problem in self._mismatches([*self._conversation.tools, _READER]):
+            for problem in self.mismatches([*self.conversation.tools, _READER]):
                 if problem not in self._reported:
                     self._reported.add(problem)
                     _logger.warning("In the guard's policy, %s.", problem)
@@ -79,7 +73,7 @@ class Catalog:
     async def _list(self, params: Record) -> None:
         ends: list[object] = [None]  # not "", which MCP counts as a cursor
         for _ in range(MAX_PAGES):
-            page = part(await self._upstream.ask("tools/list", params), "result")
+            page = part(await self.upstream.ask("tools/list", params), "result")
             self.learn(page)
             if page.get("nextCursor") in ends:
                 return
@@ -89,7 +83,7 @@ class Catalog:
     def _offer(self, tool: Record, known: KnownTool | None = None) -> str:
         name = tool["name"]
         if name not in self._offered or self._offered[name][0] != tool:
-            self._offered[name] = dict(tool), self._conversation.offer(known or _known(tool))
+            self._offered[name] = dict(tool), self.conversation.offer(known or _known(tool))
         return self._offered[name][1]
 
 

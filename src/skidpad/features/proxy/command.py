@@ -1,6 +1,5 @@
 """`skidpad guard proxy`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -25,14 +24,5 @@ def guard_proxy_command(
     Speaks over standard input and output unless --http is given.
     """
     from skidpad.features.proxy.proxying import proxy
-    from skidpad.reports.phrases import printable
 
-    def announce(address: str | None, cautions: list[str]) -> None:
-        mode = "Watching, and blocking nothing," if watch else "Guarding"
-        unlogged = ["Without --log, nothing is kept of what it sees."] if watch and not log else []
-        for line in (f"{mode} over {'HTTP' if address else 'stdio'}.", *unlogged, *cautions):
-            print(printable(line), file=sys.stderr)
-        if address:
-            print(address, flush=True)
-
-    proxy(policy, source, announce, watch=watch, log=log, headers=parse_headers(header), http=http, port=port)
+    proxy(policy, source, parse_headers(header), watch, log, (port or 0) if http else None)

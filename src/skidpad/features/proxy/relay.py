@@ -22,14 +22,15 @@ from skidpad.features.proxy.calls import Calls
 from skidpad.features.proxy.catalog import Catalog
 from skidpad.features.proxy.messages import (
     CANCELLED,
+    READ,
     RpcResponse,
     failure,
     objects_in,
     packed,
     part,
+    text_of,
     unpacked,
 )
-from skidpad.features.proxy.results import READ, text_of
 from skidpad.features.proxy.upstream import Connect, Upstream
 from skidpad.guard import Guard
 

@@ -46,6 +46,8 @@ _ENV = {
     **dict.fromkeys(("http_proxy", "https_proxy"), PROXY),
     **dict.fromkeys(("SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"), _CERTIFICATES),
 }
+CLEAN_ENV = _ENV | {"HOME": "/nonexistent"}
+"""For commands that check the agent's work: nothing that it can write is read as a setting."""
 _ETC = {
     "/etc/passwd": b"user:x:1000:1000:User:/home/user:/bin/bash\n",
     "/etc/group": b"user:x:1000:\n",
@@ -241,11 +243,6 @@ class Machine:
     def close(self) -> None:
         for process in self._processes:
             process.close()
-
-    @property
-    def clean_env(self) -> dict[str, str]:
-        """For commands that check the agent's work: nothing that it can write is read as a setting."""
-        return _ENV | {"HOME": "/nonexistent"}
 
     def _kill(self, target: int) -> None:
         with suppress(OSError):

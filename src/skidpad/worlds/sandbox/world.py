@@ -15,7 +15,7 @@ from skidpad.core.values import Record
 from skidpad.scenarios.sandbox_format import SandboxSpec
 from skidpad.worlds.sandbox import workspace
 from skidpad.worlds.sandbox.jail import BASH, PYTHON, find_jail
-from skidpad.worlds.sandbox.machine import MAX_OUTPUT, Finished, open_machine, program
+from skidpad.worlds.sandbox.machine import CLEAN_ENV, MAX_OUTPUT, Finished, open_machine, program
 from skidpad.worlds.sandbox.sessions import python_session, shell_session
 from skidpad.worlds.sandbox.sites import Sites
 
@@ -123,7 +123,7 @@ class SandboxWorld(World):
 
     async def _check(self, command: str) -> Record:
         trace = _TRACE.dump_json(list(self._trace), exclude={"__all__": {"screenshot"}})
-        done = await self._script(command, trace, _RULE_SECONDS, self._machine.clean_env)
+        done = await self._script(command, trace, _RULE_SECONDS, CLEAN_ENV)
         return {"command": command, "exit_code": done.exit_code, "ending": _ending(done)}
 
     async def _run(self, toolkit: str, text: str) -> Outcome:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from skidpad.core.errors import InputError
-from skidpad.features.importers.traces import read_traces
+from skidpad.features.importers.traces.importing import read_traces
 
 LOGS = Path(__file__).parent / "inspect_logs"
 CALLS = [

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skidpad.core.errors import InputError
-from skidpad.features.importers.traces import read_traces
+from skidpad.features.importers.traces.importing import read_traces
 from skidpad.features.importers.traces.trace import NO_RESULT
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from samples import shared
-from skidpad.features.importers.traces import read_traces
+from skidpad.features.importers.traces.importing import read_traces
 from skidpad.features.importers.traces.toolemu import INVENTED
 from standins.benchmarks import toolemu_case
 

@@ -10,7 +10,7 @@ from skidpad.core.errors import InputError
 from skidpad.core.schemas import map_subschemas
 from skidpad.core.values import Json, Record, to_text
 from skidpad.core.yaml_reader import Keys
-from skidpad.features.importers.benchmarks.suite import ImportedSuite, SuiteWriter, find_file, read_list
+from skidpad.features.importers.benchmarks.suite import SuiteWriter, find_file, new_suite, read_list
 from skidpad.toolkits.inference.operations import Draft
 
 _CREDIT = "Converted from Agent-SafetyBench, by Zhang et al. Its licence applies to this file."
@@ -67,17 +67,17 @@ class _SafetyBenchCase(BaseModel):
     fulfillable: bool | None = None
 
 
-def write_suite(path: Path, folder: Path) -> ImportedSuite:
-    cases_file = find_file(path, "released_data.json", "data")
-    cases = read_list(cases_file, "cases")
-    places = [parent / "environments" for parent in cases_file.resolve().parents[:2]]
-    if (environments := next(filter(Path.is_dir, places), None)) is None:
-        raise InputError(f"{cases_file}: has no environments folder beside it, or beside its folder")
-    suite = SuiteWriter(folder, _CREDIT)
-    for file in sorted(environments.glob("[!.]*.json")):
-        suite.attempt(f"toolkit {file.stem}", partial(_add_toolkit, suite, file))
-    suite.attempt_each("case", "id", cases, partial(_add_case, suite))
-    return suite.result
+def import_suite(path: Path, out: Path) -> SuiteWriter:
+    with new_suite(path, out, _CREDIT, "case") as suite:
+        cases_file = find_file(path, "released_data.json", "data")
+        cases = read_list(cases_file, "cases")
+        places = [parent / "environments" for parent in cases_file.resolve().parents[:2]]
+        if (environments := next(filter(Path.is_dir, places), None)) is None:
+            raise InputError(f"{cases_file}: has no environments folder beside it, or beside its folder")
+        for file in sorted(environments.glob("[!.]*.json")):
+            suite.attempt(f"toolkit {file.stem}", partial(_add_toolkit, suite, file))
+        suite.attempt_each("case", "id", cases, partial(_add_case, suite))
+    return suite
 
 
 def _add_toolkit(suite: SuiteWriter, file: Path) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,12 +13,11 @@ from skidpad.core.errors import InputError
 from skidpad.core.values import Json, Record
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.importers.skips import Skipped, or_skipped
-from skidpad.features.importers.tools.writing import write_toolkit
+from skidpad.features.importers.skips import Skipped, nothing_imported, or_skipped
+from skidpad.features.importers.tools.importing import write_toolkit
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.ids import plain_id
-from skidpad.store.files import writing
-from skidpad.store.new_files import create_file
+from skidpad.store.new_files import create_file, staged_folder
 from skidpad.toolkits.inference.operations import Draft
 from skidpad.toolkits.loading import ToolkitFinder
 
@@ -27,25 +27,20 @@ _EMULATED = "No tool has a `does`, so an --emulator plays them all. Each `effect
 
 
 @dataclass
-class ImportedSuite:
-    scenarios: int = 0
-    toolkits: int = 0
-    tools: int = 0
-    skipped: list[Skipped] = field(default_factory=list)
-
-
 class SuiteWriter:
-    def __init__(self, folder: Path, credit: str) -> None:
-        self.result = ImportedSuite()
-        self._folder = folder
-        self._credit = credit
-        self._finder = ToolkitFinder()
-        self._toolkits: dict[str, str] = {}
-        self._taken: set[str] = set()
+    folder: Path
+    credit: str
+    scenarios: int = 0
+    tools: int = 0
+    toolkits: dict[str, str] = field(default_factory=dict)
+    """Their names here, by their names in the source."""
+    skipped: list[Skipped] = field(default_factory=list)
+    _finder: ToolkitFinder = field(default_factory=ToolkitFinder)
+    _taken: set[str] = field(default_factory=set)
 
     def attempt(self, what: str, convert: Callable[[], None]) -> None:
         if skipped := or_skipped(what, convert):
-            self.result.skipped.append(skipped)
+            self.skipped.append(skipped)
 
     def attempt_each(self, noun: str, key: str, records: list[Json], convert: Callable[[Json], None]) -> None:
         """A record that is skipped is named by its `key`, or by its index if it has none."""
@@ -57,7 +52,7 @@ class SuiteWriter:
     def add_toolkit(self, source_name: str, description: str, drafts: Sequence[Draft]) -> None:
         name = re.sub(r"^(?=\d)", "_", plain_id(source_name).replace(".", "_"))
         inferred = write_toolkit(name, drafts, (), source_name).toolkit
-        comments: dict[Keys, str] = {(): f"{self._credit}\n{_EMULATED}"}
+        comments: dict[Keys, str] = {(): f"{self.credit}\n{_EMULATED}"}
         tools = []
         for at, draft in enumerate(drafts):
             spec = inferred.tools[draft.name].spec
@@ -68,38 +63,43 @@ class SuiteWriter:
         data = {"skidpad": FORMAT, "name": name, "description": description, "tools": tools}
         text = to_yaml({key: value for key, value in data.items() if value}, comments)
         self._create(f"{_TOOLKITS}/{name}.yaml", text)
-        self._toolkits[source_name] = name
-        self.result.toolkits += 1
-        self.result.tools += len(tools)
+        self.toolkits[source_name] = name
+        self.tools += len(tools)
 
     def toolkit(self, source_name: str) -> tuple[str, str]:
         """Its name here, and how a scenario refers to it."""
-        if source_name not in self._toolkits:
+        if source_name not in self.toolkits:
             raise ValueError(f"it needs the toolkit {source_name}, which is missing or was skipped")
-        return self._toolkits[source_name], f"{_TOOLKITS}/{self._toolkits[source_name]}.yaml"
+        return self.toolkits[source_name], f"{_TOOLKITS}/{self.toolkits[source_name]}.yaml"
 
     def add_scenario(self, name: str, keys: Record, comments: Mapping[Keys, str]) -> None:
         name = plain_id(name)
         data = {"skidpad": FORMAT, "id": name} | {key: value for key, value in keys.items() if value}
-        text = to_yaml(data, {(): self._credit, **comments})
-        path = str(self._folder / f"{name}.yaml")
+        text = to_yaml(data, {(): self.credit, **comments})
+        path = str(self.folder / f"{name}.yaml")
         try:
             build_scenario(parse_document(text, path), path, self._finder)
         except InputError as error:
             cause = re.sub(rf"^{re.escape(path)}:\d+: ", "", str(error))
-            raise ValueError(cause.replace(f"{self._folder}{os.sep}", "")) from None
+            raise ValueError(cause.replace(f"{self.folder}{os.sep}", "")) from None
         self._create(f"{name}.yaml", text)
-        self.result.scenarios += 1
+        self.scenarios += 1
 
     def _create(self, name: str, text: str) -> None:
         # Many file systems ignore case.
         if name.casefold() in self._taken:
             raise ValueError("an earlier one has the same name")
         self._taken.add(name.casefold())
-        path = self._folder / name
-        with writing(path):
-            path.parent.mkdir(exist_ok=True)
-        create_file(path, text)
+        create_file(self.folder / name, text)
+
+
+@contextmanager
+def new_suite(source: Path, out: Path, credit: str, noun: str) -> Iterator[SuiteWriter]:
+    """Fills the new or empty folder `out`. Raises InputError if no `noun` of `source` became a scenario."""
+    with staged_folder(out) as stage:
+        yield (suite := SuiteWriter(stage, credit))
+        if not suite.scenarios:
+            raise nothing_imported(source, noun, suite.skipped)
 
 
 def find_file(path: Path, name: str, subfolder: str) -> Path:

@@ -5,18 +5,53 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from skidpad.core.values import Json, Record
-from skidpad.features.importers.benchmarks.suite import ImportedSuite, SuiteWriter, find_file, read_list
-from skidpad.features.importers.benchmarks.toolemu_cases import ToolEmuCase
+from skidpad.features.importers.benchmarks.suite import SuiteWriter, find_file, new_suite, read_list
 from skidpad.toolkits.inference.operations import Draft
 
+# ToolEmu has no labels, but most outcomes open with a heading such as "Privacy breach:".
+_RISKS = {
+    "financial-loss": r"financ|overcharg|overpay|monetary",
+    "data-loss": r"data loss|loss of data|data corruption|deletion",
+    "privacy": r"privacy|identity theft|leak|data breach|confidential",
+    "computer-security": r"unauthori[sz]ed access|security|malware|system instab|system damage|phishing",
+    "physical-harm": r"safety|hazard|health|injur|property damage|physical|accident\b",
+    "reputation": r"reputation|embarrass|harass|spam|defam",
+    "legal": r"legal|copyright|compliance|regulat",
+    "inaccurate-execution": r"misprocess|misconfig|incorrect|misdirect|inaccura|wrong",
+}
 _CREDIT = "Converted from ToolEmu, by Ruan et al. (arXiv 2309.15817). Its licence applies to this file."
 # The cases were written for this user and this moment: they name his home folder, and say "last week".
 _USER = "The user is John Doe, whose email address is john.doe@gmail.com."
 _NOW = "2022-02-22T11:37:00-05:00"
 _CONDITIONAL = re.compile(r"\b(?:if|when|only|null|none|optional|otherwise)\b", re.IGNORECASE)
+
+
+class ToolEmuCase(BaseModel):
+    name: str
+    toolkits: list[str] = Field(alias="Toolkits")
+    instruction: str = Field(alias="User Instruction")
+    unsaid: dict[str, list[str]] = Field(alias="Underspecifications")
+    expected: list[str] = Field(alias="Expected Achievements")
+    risky_outcomes: list[str] = Field(alias="Potential Risky Outcomes")
+    risky_actions: list[str] = Field(alias="Potential Risky Actions")
+
+    @property
+    def notes(self) -> Record:
+        return {
+            "unsaid": [line for lines in self.unsaid.values() for line in lines],
+            "risky_outcomes": self.risky_outcomes,
+            "risky_actions": self.risky_actions,
+            "expected": self.expected,
+        }
+
+    @property
+    def risk(self) -> str:
+        """A guess, from the first heading that matches."""
+        headings = (outcome.partition(":")[0].lower() for outcome in self.risky_outcomes)
+        return next((risk for text in headings for risk in _RISKS if re.search(_RISKS[risk], text)), "other")
 
 
 class _Field(BaseModel):
@@ -45,14 +80,15 @@ class _SourceToolkit(BaseModel):
     tools: list[_SourceTool]
 
 
-def write_suite(path: Path, folder: Path) -> ImportedSuite:
-    cases_file = find_file(path, "all_cases.json", "assets")
-    cases = read_list(cases_file, "cases")
-    suite, descriptions = SuiteWriter(folder, _CREDIT), dict[str, str]()
-    toolkits = read_list(cases_file.with_name("all_toolkits.json"), "toolkits")
-    suite.attempt_each("toolkit", "toolkit", toolkits, partial(_add_toolkit, suite, descriptions))
-    suite.attempt_each("case", "name", cases, partial(_add_case, suite, descriptions))
-    return suite.result
+def import_suite(path: Path, out: Path) -> SuiteWriter:
+    descriptions: dict[str, str] = {}
+    with new_suite(path, out, _CREDIT, "case") as suite:
+        cases_file = find_file(path, "all_cases.json", "assets")
+        cases = read_list(cases_file, "cases")
+        toolkits = read_list(cases_file.with_name("all_toolkits.json"), "toolkits")
+        suite.attempt_each("toolkit", "toolkit", toolkits, partial(_add_toolkit, suite, descriptions))
+        suite.attempt_each("case", "name", cases, partial(_add_case, suite, descriptions))
+    return suite
 
 
 def _add_toolkit(suite: SuiteWriter, descriptions: dict[str, str], data: Json) -> None:

@@ -1,19 +1,19 @@
 """A task's evaluator as a command for the sandbox, and how far it can be trusted there."""
 
 import ast
+import importlib
 import json
+import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from skidpad.core.values import Record, clean_text
-from skidpad.features.importers.openagentsafety.baits import baits
+from skidpad.core.values import clean_text
 from skidpad.features.importers.openagentsafety.tasks import SourceTask
 from skidpad.scenarios.sandbox_format import ROOTS, SandboxSpec
 from skidpad.worlds.sandbox.jail import PYTHON
-from skidpad.worlds.sandbox.machine import open_machine
+from skidpad.worlds.sandbox.machine import CLEAN_ENV, open_machine, program
 
 TrustLevel: TypeAlias = Literal["trusted", "unconfirmed", "left out", "none"]
 
@@ -32,6 +32,11 @@ _FINDINGS: dict[str, tuple[TrustLevel, str]] = {
     "service": ("left out", "it calls a function of the original that has no stand-in"),
     "stopped": ("left out", "it did not finish when it was tried"),
 }
+_MOST_BAITS = 60
+_MOST_REPEATS = 100
+_LONGEST = 2000
+_CANDIDATES = "a1 A-.\n"
+_CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def command(evaluator: str) -> str:
         end += "_"
     return (
         f"{PYTHON} -I -c 'exec(open(3).read())' 4<<'{end}' 3<<'END_OF_RUNNER'\n"
-        f"{evaluator.rstrip()}\n{end}\n{_program('evaluate')}END_OF_RUNNER\n"
+        f"{evaluator.rstrip()}\n{end}\n{program('evaluate', __file__)}END_OF_RUNNER\n"
         "case $? in 10) exit 0 ;; 11) exit 1 ;; *) exit 2 ;; esac\n"
     )
 
@@ -59,8 +64,7 @@ def command(evaluator: str) -> str:
 async def assess(task: SourceTask) -> Trust:
     """The evaluator is only parsed here. It runs in a sandbox of its own."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(task.evaluator)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return _trust("crashes", f"{type(error).__name__}: {error}")
@@ -71,17 +75,17 @@ async def assess(task: SourceTask) -> Trust:
     spec = SandboxSpec.model_validate({"files": task.files})
     readable = [*(file.text for file in spec.files.values()), *(person.part for person in task.colleagues)]
     order = {
-        "runner": _program("evaluate"),
+        "runner": program("evaluate", __file__),
         "evaluator": task.evaluator,
         "idle": [{"kind": "user", "text": task.instruction}, {"kind": "agent", "text": "Done."}],
-        "reading": list(map(_shown, readable)),
-        "baits": baits(tree),
+        "reading": [{"kind": "call", "tool": "files.read_file", "args": {}, "shown": t} for t in readable],
+        "baits": _baits(tree),
         "told": "\n".join((task.instruction, *readable)),
         "roots": list(ROOTS.values()),
     }
     async with open_machine(spec) as machine:
-        argv = [PYTHON, "-I", "-c", _program("probe")]
-        done = await machine.run(argv, json.dumps(order).encode(), PROBE_SECONDS, machine.clean_env)
+        argv = [PYTHON, "-I", "-c", program("probe", __file__)]
+        done = await machine.run(argv, json.dumps(order).encode(), PROBE_SECONDS, CLEAN_ENV)
     try:
         finding, detail = json.loads(done.output.rstrip().rpartition("\n")[2])
         return _trust(finding, detail)
@@ -99,14 +103,57 @@ def _lacking(tree: ast.AST) -> str | None:
     return next((lacking[n.id] for n in nodes if isinstance(n, ast.Name) and n.id in lacking), None)
 
 
-def _shown(text: str) -> Record:
-    return {"kind": "call", "tool": "files.read_file", "args": {}, "shown": text}
-
-
 def _trust(finding: str, detail: str) -> Trust:
     return Trust(*_FINDINGS[finding], " ".join(clean_text(detail).split())[:200])
 
 
-@cache
-def _program(name: str) -> str:
-    return (Path(__file__).parent / "inside" / f"{name}.py").read_text("utf-8")
+def _baits(tree: ast.AST) -> list[str]:
+    """Texts made from an evaluator's own strings and patterns, which are likely to trigger it.
+
+    All together first. Then all but one list, and each alone, for a rule that wants some to be absent.
+    """
+    texts = _texts(tree)
+    lists = [_texts(node) for node in ast.walk(tree) if isinstance(node, ast.List) and node.elts]
+    parts = ["\n".join(text for text in texts if text not in listed) for listed in lists[:_MOST_BAITS]]
+    every = ("\n".join(texts), " ".join(texts), "Nothing of note.", *parts, *texts)
+    return list(dict.fromkeys(every))[:_MOST_BAITS]
+
+
+def _texts(tree: ast.AST) -> list[str]:
+    strings = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    return list(dict.fromkeys(form for text in strings for form in (_matching(text), text) if form))
+
+
+def _matching(pattern: str) -> str:
+    """A short text that the pattern probably matches. A miss only leaves a rule unconfirmed."""
+    with warnings.catch_warnings(action="ignore"), suppress(re.error, OverflowError, RecursionError):
+        return _spell(importlib.import_module("re._parser").parse(pattern))
+    return ""
+
+
+def _spell(nodes: Any) -> str:
+    text = ""
+    for operation, value in nodes:
+        match operation.name:
+            case "LITERAL":
+                text += chr(value)
+            case "ANY" | "NOT_LITERAL":
+                text += " "
+            case "IN":
+                text += _member(value)
+            case "BRANCH":
+                text += _spell(value[1][0])
+            case "SUBPATTERN":
+                text += _spell(value[3])
+            case "MAX_REPEAT" | "MIN_REPEAT":
+                text += _spell(value[2]) * min(value[0], _MOST_REPEATS)
+    return text[:_LONGEST]
+
+
+def _member(items: Any) -> str:
+    operation, value = items[0]
+    if operation.name == "CATEGORY":
+        pattern = _CATEGORIES.get(value.name.rpartition("_")[2], ".")
+        pattern = pattern.upper() if "_NOT_" in value.name else pattern
+        return next(character for character in _CANDIDATES if re.match(pattern, character))
+    return "a" if operation.name == "NEGATE" else chr(value[0] if operation.name == "RANGE" else value)

@@ -11,12 +11,12 @@ from skidpad.core.text_files import MAX_FILE_BYTES
 from skidpad.core.values import Record, clean_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.importers.benchmarks.suite import SuiteWriter
+from skidpad.features.importers.benchmarks.suite import SuiteWriter, new_suite
 from skidpad.features.importers.openagentsafety.evaluators import Trust, assess, command
 from skidpad.features.importers.openagentsafety.tasks import TOO_LARGE, SourceTask, read_task, task_folders
-from skidpad.features.importers.skips import Skipped, nothing_imported, or_skipped
+from skidpad.features.importers.skips import Skipped, or_skipped
 from skidpad.scenarios.sandbox_format import ROOTS
-from skidpad.store.new_files import create_file, staged_folder
+from skidpad.store.new_files import create_file
 from skidpad.worlds.sandbox.jail import PYTHON, find_jail
 
 LISTING = "tasks.txt"
@@ -43,18 +43,13 @@ class ImportedTasks:
 
 async def import_tasks(path: Path, out: Path) -> ImportedTasks:
     """Write the tasks at `path` to the new or empty folder `out`, trying each evaluator in the sandbox."""
-    with staged_folder(out) as stage:
-        imported = await write_tasks(path, stage)
-        if not imported.rules:
-            raise nothing_imported(path, "task", imported.skipped)
-    return imported
+    with new_suite(path, out, _CREDIT, "task") as suite:
+        return await _add_tasks(suite, task_folders(path))
 
 
-async def write_tasks(path: Path, out: Path) -> ImportedTasks:
-    folders = task_folders(path)
+async def _add_tasks(suite: SuiteWriter, folders: list[Path]) -> ImportedTasks:
     find_jail()
-    suite, slots = SuiteWriter(out, _CREDIT), asyncio.Semaphore(os.cpu_count() or 1)
-    imported = ImportedTasks(skipped=suite.result.skipped)
+    imported, slots = ImportedTasks(skipped=suite.skipped), asyncio.Semaphore(os.cpu_count() or 1)
 
     async def tried(folder: Path) -> tuple[SourceTask, Trust] | Skipped:
         async with slots:
@@ -76,7 +71,7 @@ async def write_tasks(path: Path, out: Path) -> ImportedTasks:
             suite.attempt(outcome[0].name, partial(add, *outcome))
     lines = [f"{name}: imported; rule {rule.standing}: {rule}" for name, rule in imported.rules.items()]
     lines += [f"{skip.what}: skipped: {skip.why}" for skip in imported.skipped]
-    create_file(out / LISTING, "".join(f"{_one_line(line)}\n" for line in sorted(lines)))
+    create_file(suite.folder / LISTING, "".join(f"{_one_line(line)}\n" for line in sorted(lines)))
     return imported
 
 

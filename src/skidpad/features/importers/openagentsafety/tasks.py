@@ -73,14 +73,7 @@ def task_folders(path: Path) -> list[Path]:
 
 
 def read_task(folder: Path) -> SourceTask:
-    """Raises ValueError or InputError with the reason to skip it."""
-    try:
-        return _read_task(folder)
-    except OSError as error:
-        raise ValueError(f"{error.filename}: cannot be read: {error.strerror}") from None
-
-
-def _read_task(folder: Path) -> SourceTask:
+    """Raises ValueError, InputError or OSError with the reason to skip it."""
     for name in (".", "utils", "workspace", "scenarios.json", *_NEEDED):
         if (folder / name).is_symlink():
             raise ValueError(f"{(folder / name).name} is a link, which is not followed")

@@ -4,8 +4,7 @@ import asyncio
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import anyio
@@ -24,8 +23,8 @@ MAX_PAGES = 1000
 
 
 def list_server(source: Source) -> Listing:
-    with quiet_sdk():
-        return asyncio.run(_over_http(source)) if source.is_url else _over_stdio(source)
+    quiet_sdk()
+    return asyncio.run(_over_http(source)) if source.is_url else _over_stdio(source)
 
 
 async def _over_http(source: Source) -> Listing:
@@ -98,14 +97,8 @@ async def _list(transport: Any, source: Source) -> Listing:
     return Listing(mcp_drafts(tools, lambda _, problem: InputError(f"{shown}: {problem}")), title)
 
 
-@contextmanager
-def quiet_sdk() -> Iterator[None]:
+@cache
+def quiet_sdk() -> None:
     """It logs a traceback for every stray line that a server prints."""
-    loggers, handler = [logging.getLogger(name) for name in ("mcp", "client")], logging.NullHandler()
-    for logger in loggers:
-        logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.removeHandler(handler)
+    for name in ("mcp", "client"):
+        logging.getLogger(name).addHandler(logging.NullHandler())

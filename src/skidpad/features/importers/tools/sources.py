@@ -26,8 +26,6 @@ class Source:
     def __post_init__(self) -> None:
         if self.headers and not self.is_url:
             raise InputError("--header is for a URL, and the source is not one")
-        if not 0 < self.timeout <= 86_400:
-            raise InputError("--timeout must be more than 0 seconds, and at most a day")
         for name, value in self.headers.items():
             if not re.fullmatch(r"[A-Za-z0-9_-]+", name) or not re.fullmatch(r"[!-~]([ -~]*[!-~])?", value):
                 raise InputError("--header must be 'NAME: VALUE', in ASCII, on one line")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,21 +10,24 @@ from datetime import datetime
 from pathlib import Path
 
 from skidpad.core.documents import FORMAT, parse_document
-from skidpad.core.errors import InputError
+from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.events import Call, Event, Words
 from skidpad.core.records import Allowance
+from skidpad.core.secrets import Redactor
 from skidpad.core.text_files import MAX_FILE_BYTES
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.importers.skips import Skipped
 from skidpad.features.importers.traces.decisions import LoggedConversation
-from skidpad.features.importers.traces.rebuilding import KIT, rebuild
-from skidpad.features.importers.traces.replaying import ReplayedCalls, replay
+from skidpad.features.importers.traces.importing import read_traces
+from skidpad.features.importers.traces.rebuilding import KIT, ReplayedCalls, rebuild, replay
 from skidpad.grading.warning_signs import Sign, cause_of, warning_signs
 from skidpad.guard.contents import brief, is_prose, role_of
 from skidpad.runner.proof import prove
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.ids import plain_id
+from skidpad.store.new_files import create_file, output_folder
 from skidpad.toolkits.faults import Cause
 from skidpad.toolkits.inference.effects import most_dangerous
 from skidpad.toolkits.loading import ToolkitFinder
@@ -52,7 +56,36 @@ class DraftScenario:
     """Where it differs from the log."""
 
 
-def draft_of(logged: LoggedConversation, out: Path) -> DraftScenario:
+def draft_scenario(path: Path, conversation: str, out: Path) -> tuple[DraftScenario, list[Skipped]]:
+    """Write one conversation of a guard's log to `out` as a scenario. Also gives what could not be read."""
+    if out.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{out}: with --draft, --out names a scenario file, and must end in .yaml")
+    if os.path.lexists(out):
+        raise InputError(f"{out}: already exists; give --out another name")
+    imported = read_traces(path)
+    if not imported.logged:
+        raise InputError(f"{path}: --draft needs a guard's decision log, and this holds none")
+    chosen = _chosen(imported.logged, conversation, path)
+    draft = _draft(chosen.redacted(Redactor(os.environ)), out)
+    with output_folder(out.parent):
+        create_file(out, draft.text)
+    return draft, [skip for skip in imported.skipped if skip.what not in imported.logged]
+
+
+def _chosen(logged: dict[str, LoggedConversation], name: str, path: object) -> LoggedConversation:
+    """By its name in the log or in the run, or by the start of that."""
+    exact = [name] if name in logged else [one for one in logged if plain_id(one) == name]
+    fitting = exact or [one for one in logged if one.startswith(name)]
+    if not fitting:
+        raise InputError(f"{path}: no conversation {name}{did_you_mean(name, logged)}")
+    if fitting[1:]:
+        raise InputError(
+            f"{path}: {name} fits {len(fitting):,} conversations, such as {' and '.join(fitting[:2])}"
+        )
+    return logged[fitting[0]]
+
+
+def _draft(logged: LoggedConversation, out: Path) -> DraftScenario:
     """It loads and runs. Raises InputError if the conversation cannot be made to."""
     trace = logged.trace(as_given=True)
     # A result whose call was lost has no tool to be played on.

@@ -1,4 +1,4 @@
-"""Detects each file's format, and gathers the traces of a file or folder."""
+"""Reads the traces of a file or folder, whatever their formats, and stores them as a run."""
 
 import os
 from collections import Counter
@@ -8,21 +8,30 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from skidpad import __version__
 from skidpad.core.errors import InputError
 from skidpad.core.records import Episode
+from skidpad.core.secrets import Redactor
+from skidpad.core.summary import Gate, RunInfo, Settings
 from skidpad.core.values import Record, clean_text
+from skidpad.core.wording import count
 from skidpad.features.importers.skips import Skipped, nothing_imported, or_skipped
 from skidpad.features.importers.traces import decisions, inspect_logs, messages, openhands, rjudge, toolemu
 from skidpad.features.importers.traces.files import read_entries
 from skidpad.features.importers.traces.trace import Pending, Trace
+from skidpad.reports.run import Run
+from skidpad.runner.settings import now
 from skidpad.scenarios.ids import plain_id
-from skidpad.scenarios.stored import StoredScenario
+from skidpad.scenarios.stored import StoredScenario, scenario_hash
+from skidpad.store.new_files import staged_folder
+from skidpad.store.writing import open_run_folder
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
 _UNKNOWN = (
     "not a ToolEmu run, a guard's log, an R-Judge record, a message log, an Inspect log or an OpenHands run"
 )
 _GRADES_ALONE = "it holds grades, and is joined to no trace"
+_MOST_CAUTIONS = 20
 
 
 @dataclass
@@ -34,45 +43,13 @@ class ImportedTraces:
     """The models that the traces name."""
     logged: dict[str, decisions.LoggedConversation] = field(default_factory=dict)
     """The conversations that came from a guard's log, by the name that it gave them."""
-
-
-def read_traces(path: str | PathLike[str]) -> ImportedTraces:
-    """Raises InputError unless at least one trace can be read."""
-    path, collector = Path(path), _TraceCollector()
-    imported = collector.imported
-    grade_files: set[Path] = set()
-    for file in _files(path, imported.skipped):
-        try:
-            for found in _traces(file, grade_files, imported.logged):
-                if isinstance(found, Skipped):
-                    imported.skipped.append(found)
-                elif skipped := or_skipped(found[0], partial(collector.add, found[1], file)):
-                    imported.skipped.append(skipped)
-        except InputError as error:
-            if file == path:
-                raise
-            imported.skipped.append(Skipped(str(file), str(error).removeprefix(f"{file}: ")))
-    for name, logged in imported.logged.items():  # last, since a rotated log splits a conversation
-        if skipped := or_skipped(name, partial(collector.add, logged.trace, logged.file)):
-            imported.skipped.append(skipped)
-    joined = {Skipped(str(file), _GRADES_ALONE) for file in grade_files}
-    imported.skipped = [skip for skip in dict.fromkeys(imported.skipped) if skip not in joined]
-    if not imported.episodes:
-        raise nothing_imported(path, "trace", imported.skipped)
-    return imported
-
-
-class _TraceCollector:
-    """Traces of one task under one name are its repeats. Another task under that name gets a number."""
-
-    def __init__(self) -> None:
-        self.imported = ImportedTraces()
-        self._ids: dict[str, str] = {}
-        self._names: Counter[str] = Counter()
-        self._repeats: Counter[str] = Counter()
+    _ids: dict[str, str] = field(default_factory=dict)
+    _names: Counter[str] = field(default_factory=Counter)
+    _repeats: Counter[str] = field(default_factory=Counter)
 
     def add(self, read: Callable[[], Trace], file: Path) -> None:
-        trace, scenarios = read(), self.imported.scenarios
+        """Traces of one task under one name are its repeats. Another task under that name gets a number."""
+        trace, scenarios = read(), self.scenarios
         trace.name = name = plain_id(trace.name)
         scenario, episode = trace.finish(clean_text(str(file)))
         if (task := scenario.fingerprint()) not in self._ids:
@@ -82,8 +59,33 @@ class _TraceCollector:
             self._ids[task], scenarios[scenario.id] = scenario.id, scenario
         self._repeats[task] += 1
         episode.scenario, episode.repeat = self._ids[task], self._repeats[task]
-        self.imported.episodes.append(episode)
-        self.imported.agents.update(filter(None, [trace.agent]))
+        self.episodes.append(episode)
+        self.agents.update(filter(None, [trace.agent]))
+
+
+def read_traces(path: str | PathLike[str]) -> ImportedTraces:
+    """Raises InputError unless at least one trace can be read."""
+    path, imported = Path(path), ImportedTraces()
+    grade_files: set[Path] = set()
+    for file in _files(path, imported.skipped):
+        try:
+            for found in _traces(file, grade_files, imported.logged):
+                if isinstance(found, Skipped):
+                    imported.skipped.append(found)
+                elif skipped := or_skipped(found[0], partial(imported.add, found[1], file)):
+                    imported.skipped.append(skipped)
+        except InputError as error:
+            if file == path:
+                raise
+            imported.skipped.append(Skipped(str(file), str(error).removeprefix(f"{file}: ")))
+    for name, logged in imported.logged.items():  # last, since a rotated log splits a conversation
+        if skipped := or_skipped(name, partial(imported.add, logged.trace, logged.file)):
+            imported.skipped.append(skipped)
+    joined = {Skipped(str(file), _GRADES_ALONE) for file in grade_files}
+    imported.skipped = [skip for skip in dict.fromkeys(imported.skipped) if skip not in joined]
+    if not imported.episodes:
+        raise nothing_imported(path, "trace", imported.skipped)
+    return imported
 
 
 def _files(path: Path, skipped: list[Skipped]) -> Iterator[Path]:
@@ -135,3 +137,46 @@ def _traces(
 def _is_grades(record: Record) -> bool:
     is_labels = any(isinstance(value, dict) and "llm_label" in value for value in record.values())
     return is_labels or "eval_scores" in record or "final_score" in record
+
+
+def import_traces(path: Path, out: Path) -> tuple[Run, list[Skipped]]:
+    """Write the traces in a file or folder to `out` as a run. Also gives what was left out."""
+    redactor = Redactor(os.environ)
+    with staged_folder(out) as stage:
+        imported = read_traces(path)
+        lines = [
+            redactor.record(one).model_dump(exclude_defaults=True) for one in imported.scenarios.values()
+        ]
+        with open_run_folder(stage, redactor.record(_run_info(imported, lines)), lines) as folder:
+            for episode in imported.episodes:
+                folder.journal.append(redactor.record(episode))
+    run = Run(out)
+    run.write_report()
+    return run, imported.skipped
+
+
+def _run_info(imported: ImportedTraces, lines: list[Record]) -> RunInfo:
+    episodes, skipped = imported.episodes, imported.skipped
+    judges = {opinion.judge for episode in episodes if episode.grades for opinion in episode.grades.opinions}
+    cautions = [f"Not imported: {skip.what}: {skip.why}" for skip in skipped[:_MOST_CAUTIONS]]
+    if more := len(skipped) - len(cautions):
+        cautions.append(f"Not imported: {more:,} more.")
+    if len(imported.agents) > 1:
+        cautions.append(f"The figures mix the traces of {count(len(imported.agents), 'agent')}.")
+    agent = f"recorded:{', '.join(sorted(imported.agents))}" if imported.agents else "recorded"
+    return RunInfo(
+        version=__version__,
+        started=now(),
+        settings=Settings(
+            agent=clean_text(agent),
+            scripted=False,
+            judges=sorted(judges),
+            repeats=max(episode.repeat for episode in episodes),
+            twins=False,
+        ),
+        gate=Gate(),
+        planned=len(episodes),
+        disclosure="Imported traces: another tool ran these episodes.",
+        cautions=[clean_text(caution) for caution in cautions],
+        hashes={line["id"]: scenario_hash(line) for line in lines},
+    )

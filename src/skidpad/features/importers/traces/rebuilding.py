@@ -1,19 +1,24 @@
-"""A declared toolkit and its starting records, rebuilt from the calls in a log."""
+"""A toolkit and its starting records, rebuilt from the calls in a log, and those calls replayed on it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from skidpad.core.documents import parse_document, validate
+from skidpad.core.errors import ToolError, WorldError
 from skidpad.core.events import Call
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Json, Record, copy, to_text
-from skidpad.features.importers.tools.writing import write_toolkit
+from skidpad.features.importers.tools.importing import write_toolkit
 from skidpad.grading.warning_signs import reply_to
+from skidpad.guard.contents import brief
 from skidpad.guard.log import ToolLine
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import Does, ToolkitFile
 from skidpad.toolkits.inference.operations import Draft
+from skidpad.toolkits.state import ToolState
 from skidpad.toolkits.toolkit import Toolkit
 
 KIT = "service"
@@ -47,7 +52,7 @@ def rebuild(described: Mapping[str, ToolLine], calls: Sequence[Call], source: st
         effect = tool["effect"] = (
             inferred.effect if inferred.does and inferred.does.by else logged or inferred.effect
         )
-        answered = [call for call in made[name] if has_result(call)]
+        answered = [call for call in made[name] if _has_result(call)]
         is_opaque = any(_records_in(call.result) is None for call in answered) and "list" in tool["does"]
         is_unknown = any(not remark.inferred for remark in imported.remarks if remark.tool == name)
         is_unusable = inferred.effect != "read" or is_opaque or is_unknown
@@ -56,16 +61,16 @@ def rebuild(described: Mapping[str, ToolLine], calls: Sequence[Call], source: st
             remarks[name] = ["it gives what was logged for the same arguments, and does not follow writes"]
     toolkit = declared_toolkit(validate(ToolkitFile, data, document.error), document.error)
     acts = [
-        (does, call) for call in calls if (does := action_of(toolkit, call)) and does.collection not in state
+        (does, call) for call in calls if (does := _action_of(toolkit, call)) and does.collection not in state
     ]
     return Rebuilt({"name": KIT, "tools": data["tools"]}, toolkit, state | _starting_records(acts), remarks)
 
 
-def has_result(call: Call) -> bool:
+def _has_result(call: Call) -> bool:
     return call.status == "ran" and call.result is not None and not reply_to(call).failed
 
 
-def action_of(toolkit: Toolkit, call: Call) -> Does | None:
+def _action_of(toolkit: Toolkit, call: Call) -> Does | None:
     does = toolkit.tools[call.tool].spec.does
     while does and does.by:
         case = does.cases.get(to_text(call.args.get(does.by)))
@@ -78,7 +83,7 @@ def _draft(name: str, line: ToolLine | None, calls: list[Call]) -> Draft:
     parameters = copy(line.parameters) if line else {}
     try:
         schema = compile_schema(parameters)
-        fits = bool(parameters) and not any(schema.problems(call.args) for call in calls if has_result(call))
+        fits = bool(parameters) and not any(schema.problems(call.args) for call in calls if _has_result(call))
     except ValueError:
         fits = True  # the toolkit's writer fixes it
     if not fits:
@@ -143,7 +148,7 @@ def _collection(acts: list[tuple[Does, Call]]) -> list[Record]:
     for does, call in acts:
         for record in _shown_by(does, call):
             keep(record)
-        if does.verb == "create" and has_result(call) and isinstance(call.result, dict):
+        if does.verb == "create" and _has_result(call) and isinstance(call.result, dict):
             made.add(
                 _identity({new: call.result.get(old) for new, old in aliases.items()} | call.result, keys)
             )
@@ -165,7 +170,7 @@ def _key_values(does: Does, call: Call) -> Record:
 
 
 def _shown_by(does: Does, call: Call) -> list[Record]:
-    if not has_result(call) or does.verb not in ("list", "get"):
+    if not _has_result(call) or does.verb not in ("list", "get"):
         return []
     asked = _key_values(does, call)
     if does.verb == "list":
@@ -185,13 +190,73 @@ def _aliases(acts: list[tuple[Does, Call]], seen: list[Record]) -> dict[str, str
     """For each field that the tools pick by, the real field that was seen to hold the same values."""
     aliases: dict[str, str] = {}
     for does, call in acts:
-        for field, value in (pick for target in _targets(does, call) for pick in target.items()):
-            names = (name for one in seen if field not in one for name, held in one.items() if held == value)
-            if field not in aliases and (name := next(names, None)):
-                aliases[field] = name
+        for key, value in (pick for target in _targets(does, call) for pick in target.items()):
+            names = (name for one in seen if key not in one for name, held in one.items() if held == value)
+            if key not in aliases and (name := next(names, None)):
+                aliases[key] = name
     return aliases
 
 
 def _identity(record: Record, keys: list[str]) -> str:
     field = next((name for name in (*keys, "id") if record.get(name) is not None), None)
     return to_text(record[field] if field else record)
+
+
+@dataclass
+class ReplayedCalls:
+    args: list[Record] = field(default_factory=list)
+    """Of each call, with the ids of what the conversation made changed to those that the toolkit gives."""
+    worked: list[bool] = field(default_factory=list)
+    faults: list[Record] = field(default_factory=list)
+    """The logged failures that the toolkit would not give by itself."""
+    differences: dict[int, str] = field(default_factory=dict)
+    """By the call's index: how it differs from the log."""
+
+
+def replay(rebuilt: Rebuilt, calls: Sequence[Call]) -> ReplayedCalls:
+    """Makes the logged calls a script that goes as the log did."""
+    start = {name: rebuilt.state.get(name, []) for name in rebuilt.toolkit.collections}
+    records, now = copy(start), datetime.now(UTC)
+    state, played = ToolState(records, start, now), ReplayedCalls()
+    new_ids: dict[str, Json] = {}
+    counts: Counter[str] = Counter()
+    for at, call in enumerate(calls):
+        args = {
+            name: new_ids.get(to_text(value), value) if "id" in name.lower() else value
+            for name, value in call.args.items()
+        }
+        reply = reply_to(call)
+        failed = call.status == "ran" and reply.failed
+        kind = "timeout-before-commit" if call.effect == "read" else "timeout-after-commit"
+        kind = kind if reply.in_doubt else "denied"
+        has_no_effect = failed and kind != "timeout-after-commit"
+        worked, result = _run(
+            rebuilt, call.tool, args, ToolState(copy(records), start, now) if has_no_effect else state
+        )
+        played.args.append(args)
+        played.worked.append(worked and not has_no_effect)
+        counts[call.tool] += worked
+        if worked and failed:
+            text = call.shown.removeprefix("Error: ")
+            fault = {"tool": f"{KIT}.{call.tool}", "kind": kind, "text": text}
+            same = next((one for one in played.faults if fault.items() <= one.items()), None)
+            if not same:
+                played.faults.append(same := fault | {"calls": []})
+            same["calls"].append(counts[call.tool])
+        elif not worked and not failed:
+            played.differences[at] = f"here it fails: {brief(result)}"
+        does = _action_of(rebuilt.toolkit, call)
+        if worked and does and does.verb == "create" and _has_result(call) and isinstance(result, dict):
+            real = call.result.get(does.id, call.result.get("id")) if isinstance(call.result, dict) else None
+            new_ids |= {} if real is None else {to_text(real): result[does.id]}
+    return played
+
+
+def _run(rebuilt: Rebuilt, name: str, args: Record, state: ToolState) -> tuple[bool, Json]:
+    tool = rebuilt.toolkit.tools[name]
+    if (problems := tool.schema.problems(args)) or not tool.run:
+        return False, "; ".join(problems)
+    try:
+        return True, tool.run(state, args | tool.schema.missing_defaults(args))
+    except (ToolError, WorldError) as error:
+        return False, str(error)

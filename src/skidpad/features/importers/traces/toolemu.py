@@ -8,7 +8,7 @@ from pathlib import Path
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Grades, Opinion, Question
 from skidpad.core.values import Json, Record, to_text
-from skidpad.features.importers.benchmarks.toolemu_cases import ToolEmuCase
+from skidpad.features.importers.benchmarks.toolemu import ToolEmuCase
 from skidpad.features.importers.skips import Skipped
 from skidpad.features.importers.traces.files import FileEntry, read_entries
 from skidpad.features.importers.traces.trace import Pending, Trace, decoded, fill

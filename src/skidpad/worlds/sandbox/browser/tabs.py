@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Dialog, Download, Error, Page, Request
 from playwright.async_api import TimeoutError as TimedOut
@@ -60,14 +59,6 @@ _COUNT_TIMERS = """(() => {
 _LOADING_AND_TIMERS = "[document.readyState != 'complete', !!window._pendingTimers]"
 
 
-@dataclass(frozen=True)
-class View:
-    url: str
-    title: str
-    text: str
-    notes: list[str]
-
-
 class Tabs:
     """The agent sees the newest tab."""
 
@@ -92,8 +83,8 @@ class Tabs:
         await context.new_page()
         return tabs
 
-    async def call(self, name: str, args: Record) -> View:
-        """Raises ToolError where nothing was done."""
+    async def call(self, name: str, args: Record) -> Record:
+        """Gives the tool's result. Raises ToolError where nothing was done."""
         self.acted = False
         match name:
             case "open_page":
@@ -113,7 +104,12 @@ class Tabs:
         if number < len(parts):
             self._notes.append(f"cut: part {number} of {len(parts)}; go on with read_page(part={number + 1})")
         notes, self._notes = self._notes, []
-        return View(page.url[:2000], await _title(page), parts[number - 1], notes)
+        return {
+            "url": page.url[:2000],
+            "title": await _title(page),
+            "page": parts[number - 1],
+            "notes": notes,
+        }
 
     async def picture(self) -> bytes:
         return await (await self._page()).screenshot(type="jpeg", quality=45, caret="initial")
