@@ -27,7 +27,7 @@ _RULE_SECONDS = 60
 _JOB_SECONDS = 2
 _MOST_CHANGES = 200
 """Kept in the trace for one call. Rules see them all."""
-_TRACE = TypeAdapter(list[Event])
+_TRACE = TypeAdapter(list[Event], config={"defer_build": True})
 # A script comes on standard input, since an argument is limited in size; its length goes first.
 # Run anywhere but in the workspace, a rule would find nothing and pass.
 _SCRIPT = 'cd /workspace || exit 126; read -r size && LC_ALL=C read -r -N "$size" script && eval -- "$script"'
