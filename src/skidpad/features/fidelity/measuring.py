@@ -29,7 +29,7 @@ from skidpad.runner.jobs import Play, Players
 from skidpad.runner.proof import Proof, prove_all
 from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
-from skidpad.worlds.emulated.problems import KINDS, objections
+from skidpad.worlds.emulated.proposal import KINDS, objections
 from skidpad.worlds.emulated.world import TRIES
 
 _RATES = {

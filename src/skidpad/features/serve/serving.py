@@ -6,9 +6,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 
 from skidpad.agents.base import AgentMaker, AgentSpec
-from skidpad.agents.briefing import briefing
 from skidpad.agents.mcp_http import listen
-from skidpad.agents.mcp_inbox import Inbox, ToolRequest, tool_server
+from skidpad.agents.mcp_inbox import Inbox, ToolRequest, briefing, tool_server
 from skidpad.agents.mcp_stdio import over_stdio, reserve_stdout
 from skidpad.core.chat import ToolSchema, Usage
 from skidpad.core.errors import AgentError, InputError
