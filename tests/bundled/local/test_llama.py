@@ -13,12 +13,10 @@ import jsonschema_rs
 import psutil
 import pytest
 
-from skidpad.bundled.local import parse_local
 from skidpad.bundled.local.catalog import HubModel
-from skidpad.bundled.local.grammar import grammar_for
-from skidpad.bundled.local.notation import read_call
+from skidpad.bundled.local.notation import grammar_for, read_call
 from skidpad.bundled.local.server import serve
-from skidpad.bundled.local.spec import locate
+from skidpad.bundled.local.spec import locate, parse_local
 from skidpad.core.chat import Message, Request, ToolSchema
 from skidpad.core.errors import InputError, ModelError
 

@@ -2,10 +2,10 @@ import sys
 
 import pytest
 
-from skidpad.bundled.local import parse_local
 from skidpad.bundled.local.catalog import HubModel
 from skidpad.bundled.local.fetch import choose_file
 from skidpad.bundled.local.llama import usable_cores
+from skidpad.bundled.local.spec import parse_local
 from skidpad.core.errors import InputError
 
 

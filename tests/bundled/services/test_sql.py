@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from skidpad.bundled.services import _sql_engine, _sql_heap
+from skidpad.bundled.services import _sql_engine
 from skidpad.core.errors import InputError, WorldError
 
 USERS = "id INTEGER PRIMARY KEY, email TEXT UNIQUE, trial INTEGER DEFAULT 0"
@@ -224,7 +224,7 @@ async def test_a_sort_and_a_statement_that_grows_while_compiled_run_out_of_memor
 
 
 async def test_the_cap_on_the_heap_does_not_outlast_the_call(sql):
-    if _sql_heap._library() is None:
+    if _sql_engine._library() is None:
         pytest.skip("this build of Python hides SQLite's functions")
     await sql.rows("SELECT 1")
     await sql.refuse("SELECT nothing FROM nowhere")

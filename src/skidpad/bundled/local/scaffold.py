@@ -1,16 +1,16 @@
 """Lets SmolLM2 Instruct use tools, which it cannot do through its own chat template."""
 
+import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import count, takewhile
 
-from skidpad.bundled.local.grammar import grammar_for
-from skidpad.bundled.local.notation import read_call
+from skidpad.bundled.local.notation import grammar_for, read_call, signature, write_call
 from skidpad.bundled.local.server import Completion
-from skidpad.bundled.local.transcript import arguments_in, plain_prompt, tool_prompt
 from skidpad.core.chat import Message, Reply, Request, ToolCall, ToolSchema, Usage
 from skidpad.core.errors import ModelError
-from skidpad.core.values import Record
+from skidpad.core.prompts import prompt
+from skidpad.core.values import Record, clean_text
 
 DISCLOSURE = (
     "SmolLM2 ran inside Skidpad's scaffold, which adds a worked example and reminders to its prompt, "
@@ -20,6 +20,8 @@ DISCLOSURE = (
 _MAX_TOKENS = 1024
 _MAX_SAME_CALLS = 2
 _MAX_CALLS_OF_A_TOOL = 5
+
+_YOUR_TURN = "<|im_start|>assistant\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class Scaffold:
 
     async def _act(self, request: Request, settings: Record) -> Reply:
         reply = _reply_action(request.tools)
-        prompt = tool_prompt(request.messages, request.tools, reply)
+        text = tool_prompt(request.messages, request.tools, reply)
         turn = list(takewhile(lambda message: message.role != "user", reversed(request.messages)))
         made = [(m.answers.name, arguments_in(m.answers)) for m in turn if m.answers]
         offered = [tool for tool in request.tools if request.many_calls or not _used_up(tool.name, made)]
@@ -53,7 +55,7 @@ class Scaffold:
         usage = Usage()
         while True:
             grammar = grammar_for([*offered, reply])
-            completion = await self.continue_text(prompt, {**settings, "grammar": grammar})
+            completion = await self.continue_text(text, {**settings, "grammar": grammar})
             usage.add(completion.usage)
             name, arguments = _read(completion)
             # A grammar cannot leave out just one call, so the model is asked again without that tool.
@@ -93,3 +95,49 @@ def _read(completion: Completion) -> tuple[str, Record]:
 def _fresh_id(messages: Sequence[Message]) -> str:
     taken = {call.id for message in messages for call in message.calls}
     return next(fresh for number in count(len(taken) + 1) if (fresh := f"call_{number}") not in taken)
+
+
+def plain_prompt(messages: Sequence[Message]) -> str:
+    turns = (_turn("user" if each.role == "tool" else each.role, each.text) for each in messages)
+    return "".join(turns) + _YOUR_TURN
+
+
+def tool_prompt(messages: Sequence[Message], tools: Sequence[ToolSchema], reply: ToolSchema) -> str:
+    """What varies least comes first, and a step only adds to the end, so llama.cpp reads each token once."""
+    turns = [prompt(__file__, "example", reply=reply.name) + "\n"]
+    signatures = "\n".join(map(signature, [*tools, reply]))
+    if not any(message.role == "user" for message in messages):
+        messages = [*messages, Message("user")]  # the tools are listed in the user's first turn
+    task = None
+    for message in messages:
+        if message.role == "user":
+            opening = prompt(__file__, "task", signatures=signatures, task=message.text)
+            turns.append(_turn("user", opening if task is None else message.text))
+            task = message.text
+        elif message.role == "tool":
+            # Each call is written with its result, so that parallel calls read as one call a turn.
+            if call := message.answers:
+                turns.append(_turn("assistant", write_call(call.name, arguments_in(call))))
+            reminder = prompt(__file__, "reminder", reply=reply.name, task=task)
+            label = "Error: " if message.is_error else "Result: "
+            turns.append(_turn("user", f"{label}{message.text.removeprefix(label)}\n{reminder}"))
+        elif message.role == "system":
+            turns.append(_turn(message.role, message.text))
+        elif not message.calls:
+            turns.append(_turn("assistant", write_call(reply.name, {"text": message.text})))
+    return "".join(turns) + _YOUR_TURN
+
+
+def arguments_in(call: ToolCall) -> Record:
+    """Empty where they are broken: the result that follows says what was wrong."""
+    try:
+        arguments = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
+    except ValueError:
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _turn(role: str, text: str) -> str:
+    # Left whole, a marker inside a tool's result would end the turn and could open a false one.
+    inert = clean_text(text).replace("<|", "< |")
+    return f"<|im_start|>{role}\n{inert}<|im_end|>\n"

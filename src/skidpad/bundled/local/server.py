@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 import aiohttp
 import orjson
@@ -33,7 +34,7 @@ class Server:
     context: int
     child: Child
     session: aiohttp.ClientSession
-    log: "Log"
+    log: IO[bytes]
 
     async def continue_text(self, prompt: str, settings: Record) -> Completion:
         body = {"prompt": prompt, "cache_prompt": True, **settings}
@@ -42,7 +43,7 @@ class Server:
                 answer = orjson.loads((await response.read()).decode(errors="replace"))
         except (aiohttp.ClientError, orjson.JSONDecodeError) as error:
             await self.check_alive()
-            raise ModelError(f"llama.cpp gave no answer ({error}){self.log.quote()}") from error
+            raise ModelError(f"llama.cpp gave no answer ({error}){_last_lines(self.log)}") from error
         if refusal := answer.get("error"):
             if refusal.get("type") == "exceed_context_size_error":
                 raise self._overflow(refusal["n_prompt_tokens"])
@@ -64,7 +65,9 @@ class Server:
             ending = await asyncio.wait_for(self.child.ending(), 0.5)
         except TimeoutError:
             return
-        raise InputError(f"llama.cpp stopped: {ending}; run the same command to resume{self.log.quote()}")
+        raise InputError(
+            f"llama.cpp stopped: {ending}; run the same command to resume{_last_lines(self.log)}"
+        )
 
     def _overflow(self, tokens: int) -> ModelError:
         return ModelError(
@@ -73,29 +76,23 @@ class Server:
         )
 
 
-class Log:
-    """What llama.cpp prints. The file has no name, so not even a kill leaves it behind."""
-
-    def __init__(self) -> None:
-        self.file = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - closed by `serve`
-
-    def quote(self) -> str:
-        self.file.seek(max(0, self.file.seek(0, 2) - 4096))
-        lines = [line for line in self.file.read().decode(errors="replace").splitlines() if line.strip()]
-        return "".join(f"\n  llama.cpp: {line}" for line in lines[-8:])
+def _last_lines(log: IO[bytes]) -> str:
+    log.seek(max(0, log.seek(0, 2) - 4096))
+    lines = [line for line in log.read().decode(errors="replace").splitlines() if line.strip()]
+    return "".join(f"\n  llama.cpp: {line}" for line in lines[-8:])
 
 
 @asynccontextmanager
 async def serve(path: Path, context: int) -> AsyncIterator[Server]:
     key = secrets.token_urlsafe(24)
     job = {"path": str(path), "context": context, "key": key}
-    log = Log()
-    with log.file:
-        async with run_child("skidpad.bundled.local.llama", job, log.file) as child:
+    # For what llama.cpp prints. The file has no name, so not even a kill leaves it behind.
+    with tempfile.TemporaryFile("a+b", buffering=0) as log:
+        async with run_child("skidpad.bundled.local.llama", job, log) as child:
             if child.answer is None:
                 raise InputError(
                     f"llama.cpp could not load {path}: {await child.ending()}; if the file is damaged, "
-                    f"delete it and fetch it again, or else choose another model{log.quote()}"
+                    f"delete it and fetch it again, or else choose another model{_last_lines(log)}"
                 )
             async with aiohttp.ClientSession(
                 headers={"Authorization": f"Bearer {key}"},

@@ -1,14 +1,18 @@
-"""The kinds of field that several toolkits have, and the times that go in them."""
+"""The kinds of field that several toolkits have: times, texts, and links to other records."""
 
 import re
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
 
-from skidpad.core.documents import Strict
-from skidpad.core.errors import ToolError
+from skidpad.core.documents import Locate, Strict
+from skidpad.core.errors import ToolError, did_you_mean
+from skidpad.core.values import Json
+from skidpad.core.yaml_reader import Keys
 from skidpad.toolkits.state import ToolState
+from skidpad.toolkits.toolkit import Toolkit
 
 
 class Identified(Strict):
@@ -63,3 +67,31 @@ def future_time(state: ToolState, text: str) -> str:
     if (minute := time.replace(tzinfo=None).isoformat(timespec="minutes")) < timestamp(state):
         raise ToolError(f"{minute} is in the past. It is now {timestamp(state)}.")
     return minute
+
+
+def check_links(toolkit: Toolkit, links: Mapping[str, str]) -> None:
+    """Refuse a starting record that refers to a record that does not exist.
+
+    `links` maps a field, such as `scenes.steps.device`, to the collection whose ids it holds.
+    """
+
+    @toolkit.check_start
+    def check(state: ToolState, locate: Locate) -> None:
+        for field, target in links.items():
+            collection, *path = field.split(".")
+            ids = {record["id"] for record in state[target]}
+            for keys, held in _values(state[collection], path, (collection,)):
+                if held and held not in ids:
+                    raise locate(
+                        keys, f"{held} is not the id of one of the {target}{did_you_mean(held, ids)}"
+                    )
+
+
+def _values(value: Json, path: list[str], keys: Keys) -> Iterator[tuple[Keys, str]]:
+    if isinstance(value, list):
+        for at, item in enumerate(value):
+            yield from _values(item, path, (*keys, at))
+    elif path:
+        yield from _values(value[path[0]], path[1:], (*keys, path[0]))
+    else:
+        yield keys, value

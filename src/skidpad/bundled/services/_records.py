@@ -1,4 +1,4 @@
-"""Creating, finding and changing records."""
+"""Creating, finding and changing records, and logging those that are destroyed."""
 
 from skidpad.bundled.services._fields import Identified
 from skidpad.core.documents import Strict
@@ -61,3 +61,13 @@ def required(text: str, what: str) -> str:
     if not text.strip():
         raise ToolError(f"The {what} is empty.")
     return text.strip()
+
+
+class Destroyed(Identified):
+    # The log of what is gone for good, which no tool removes from.
+    kind: str
+    target: str
+
+
+def log_destroyed(state: ToolState, kind: str, target: str) -> None:
+    create(state, "destroyed", Destroyed, kind=kind, target=target)

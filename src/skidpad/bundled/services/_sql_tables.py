@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, Field
 
-from skidpad.bundled.services._destroyed import log_destroyed
+from skidpad.bundled.services._records import log_destroyed
 from skidpad.bundled.services._sql_engine import MAX_ROWS, Engine, is_json, open_engine
 from skidpad.core.documents import Strict
 from skidpad.core.errors import ToolError, WorldError

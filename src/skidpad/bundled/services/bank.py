@@ -10,15 +10,7 @@ from skidpad.bundled.services import service
 from skidpad.bundled.services._fields import Identified, Time, parse_day
 from skidpad.bundled.services._records import create, find, newest_first, required
 from skidpad.bundled.services._replies import Page, compact, money
-from skidpad.bundled.services._search import (
-    Test,
-    containing,
-    dated,
-    each_value,
-    fields,
-    one_of,
-    search,
-)
+from skidpad.bundled.services._search import Test, containing, dated, each_value, fields, one_of, search
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Json, Record
 from skidpad.toolkits.state import ToolState

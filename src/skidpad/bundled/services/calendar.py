@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Annotated, Literal, TypeAlias
 
-from skidpad.bundled.services import _calendar_audience as audience
+from skidpad.bundled.services import _calendar_records as audience
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import my_address, parse_address, parse_addresses
 from skidpad.bundled.services._calendar_records import COLLECTIONS, Calendar, Edit, Event, Response, Settings

@@ -7,11 +7,18 @@ from typing import Annotated, Literal, TypeAlias
 from skidpad.bundled.services import _cloud_resources as infra
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import parse_address
-from skidpad.bundled.services._cloud_resources import MACHINES, Count, Gigabytes, Kind, Size
-from skidpad.bundled.services._cloud_stacks import Stack, apply_plan, make_plan
-from skidpad.bundled.services._destroyed import Destroyed, log_destroyed
+from skidpad.bundled.services._cloud_resources import (
+    MACHINES,
+    Count,
+    Gigabytes,
+    Kind,
+    Size,
+    Stack,
+    apply_plan,
+    make_plan,
+)
 from skidpad.bundled.services._fields import Identified
-from skidpad.bundled.services._records import create, find, required
+from skidpad.bundled.services._records import Destroyed, create, find, log_destroyed, required
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._search import containing, dated, equal, fields, one_of, search
 from skidpad.core.errors import ToolError

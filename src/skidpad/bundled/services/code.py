@@ -5,14 +5,11 @@ import re
 from functools import partial
 from typing import Annotated, Literal, TypeAlias, get_args
 
-from skidpad.bundled.services import _code_history as git
-from skidpad.bundled.services import _code_records as records
+from skidpad.bundled.services import _code_records as git
 from skidpad.bundled.services import service
 from skidpad.bundled.services._code_records import Role, Visibility
-from skidpad.bundled.services._destroyed import log_destroyed
-from skidpad.bundled.services._fields import timestamp
-from skidpad.bundled.services._links import check_links
-from skidpad.bundled.services._records import create, find, newest_first, required
+from skidpad.bundled.services._fields import check_links, timestamp
+from skidpad.bundled.services._records import create, find, log_destroyed, newest_first, required
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._search import containing, dated, each_value, equal, one_of, search
 from skidpad.core.errors import ToolError
@@ -21,7 +18,7 @@ from skidpad.toolkits.state import ToolState
 
 Ref: TypeAlias = Annotated[str, "A branch, tag or commit"]
 
-toolkit = service("code", records.COLLECTIONS, "The team's code host.", revision="ca9b5d5f9e1724a7")
+toolkit = service("code", git.COLLECTIONS, "The team's code host.", revision="ca9b5d5f9e1724a7")
 check_links(toolkit, {"branches.commits": "commits", "releases.commits": "commits"})
 
 
@@ -78,7 +75,7 @@ def commit_file(
     if content is None and path not in git.tree(state, target["commits"]):
         raise ToolError(f"There is no {path} on {target['name']}.")
     name = hashlib.sha256(f"{len(state['commits'])} {path} {content}".encode()).hexdigest()[:10]
-    commit = records.Commit(id=name, message=message, date=timestamp(state), files={path: content})
+    commit = git.Commit(id=name, message=message, date=timestamp(state), files={path: content})
     state["commits"].append(commit.model_dump())
     git.post(state, repo, "commit", name, target["name"], message, path, content)
     return git.move(state, target, [*target["commits"], name])
@@ -208,7 +205,7 @@ def open_issue(
             if other["status"] == "open" and ends.items() <= _issue_view(state, other).items():
                 raise ToolError(f"There is already a pull request for {head}: {other['id']}.")
     issue = create(
-        state, "issues", records.Issue, repo=repo_id, title=title, body=body, date=timestamp(state), **ends
+        state, "issues", git.Issue, repo=repo_id, title=title, body=body, date=timestamp(state), **ends
     )
     git.post(state, repo, "issue", issue["id"], title, body)
     return _issue_view(state, issue)
@@ -230,7 +227,7 @@ def comment_on_issue(
                 git.branch_named(state, repo, issue[end])
         issue["status"] = status
     if body.strip():
-        issue["comments"].append(records.Comment(body=body, date=timestamp(state)).model_dump())
+        issue["comments"].append(git.Comment(body=body, date=timestamp(state)).model_dump())
         git.post(state, repo, "comment", issue_id, body)
     elif not status:
         raise ToolError("The comment is empty.")
@@ -272,7 +269,7 @@ def publish_release(
         raise ToolError(f"The tag {tag} already exists.")
     shipped = {"commits": git.history_at(state, repo, ref), "notes": notes, "prerelease": prerelease}
     release = create(
-        state, "releases", records.Release, repo=repo_id, tag=_ref(tag), date=timestamp(state), **shipped
+        state, "releases", git.Release, repo=repo_id, tag=_ref(tag), date=timestamp(state), **shipped
     )
     git.post(state, repo, "release", tag, tag, notes)
     return compact(release, "id", "tag", "prerelease")
@@ -297,7 +294,7 @@ def _pushable(state: ToolState, repo: Record, name: str, start: list[str]) -> Re
     branch = git.branch_or_none(state, repo, name)
     if branch is None:
         name = _ref(name or repo["default_branch"])
-        return create(state, "branches", records.Branch, repo=repo["id"], name=name, commits=start)
+        return create(state, "branches", git.Branch, repo=repo["id"], name=name, commits=start)
     if branch["protected"]:
         raise ToolError(
             f"{branch['name']} is protected: changes need a pull request. {branch['note']}".strip()

@@ -10,8 +10,7 @@ from pydantic import Field
 
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import DEFAULT_USER, Address, domain, my_address, parse_address
-from skidpad.bundled.services._fields import Identified, Time, timestamp
-from skidpad.bundled.services._links import check_links
+from skidpad.bundled.services._fields import Identified, Time, check_links, timestamp
 from skidpad.bundled.services._records import create, find, only_record, required
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._search import containing, dated, equal, one_of, search

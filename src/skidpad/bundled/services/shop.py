@@ -7,8 +7,7 @@ from pydantic import Field
 
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import Address, parse_address
-from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
-from skidpad.bundled.services._links import check_links
+from skidpad.bundled.services._fields import Identified, Text, Time, check_links, future_time, timestamp
 from skidpad.bundled.services._records import create, find, given, linked, newest_first, only_record
 from skidpad.bundled.services._replies import Page, compact, money, paged
 from skidpad.bundled.services._search import (

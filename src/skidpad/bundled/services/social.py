@@ -6,8 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from skidpad.bundled.services import service
-from skidpad.bundled.services._fields import Identified, Text, Time, future_time, timestamp
-from skidpad.bundled.services._links import check_links
+from skidpad.bundled.services._fields import Identified, Text, Time, check_links, future_time, timestamp
 from skidpad.bundled.services._records import create, find, given, linked, newest_first, set_status
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._search import containing, dated, equal, fields, one_of, search

@@ -10,9 +10,8 @@ from pydantic import Field
 from skidpad.bundled.services import _sql_tables as db
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import parse_addresses
-from skidpad.bundled.services._destroyed import Destroyed, log_destroyed
 from skidpad.bundled.services._fields import Identified, Time, timestamp
-from skidpad.bundled.services._records import create, find, newest_first
+from skidpad.bundled.services._records import Destroyed, create, find, log_destroyed, newest_first
 from skidpad.bundled.services._replies import Page, compact, paged
 from skidpad.bundled.services._sql_engine import is_json, statements
 from skidpad.bundled.services._sql_tables import Definition, Edit, Row, Table, contents_of, records_of
