@@ -3,7 +3,7 @@ import re
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skidpad.models.aliases import Aliases
+from skidpad.models.tool_schemas import Aliases
 
 NAMES = st.builds(str.__add__, st.sampled_from(["", "x" * 62]), st.text("a._1é-\n", max_size=4))
 

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from skidpad.core.chat import Request
 from skidpad.core.errors import InputError, ModelError
-from skidpad.models.failures import MAX_REPLY_BYTES
+from skidpad.models.replies import MAX_REPLY_BYTES
 from skidpad.models.spec import parse_model
 from standins.conversations import HELLO, OPENING, instant, refusing_url, served
 from standins.server import StandIn, fails, says

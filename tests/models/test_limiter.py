@@ -1,6 +1,6 @@
 import asyncio
 
-from skidpad.models.limiter import Limiter
+from skidpad.models.retries import Limiter
 
 
 async def throttled_at(active):

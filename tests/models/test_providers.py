@@ -7,7 +7,7 @@ from aiohttp import web
 
 from skidpad.core.chat import Message, Request, ToolCall
 from skidpad.core.errors import InputError, ModelError
-from skidpad.models.failures import MAX_REPLY_BYTES
+from skidpad.models.replies import MAX_REPLY_BYTES
 from skidpad.models.spec import parse_model
 from standins.conversations import HELLO, OPENING, converse, instant, refusing_url, tool
 from standins.providers import (

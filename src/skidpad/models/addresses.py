@@ -1,6 +1,7 @@
-"""Where a model's server is, and whether a proxy is used to reach it."""
+"""How to reach a model's server: its address, its key, and any proxy."""
 
 import ipaddress
+import os
 import re
 from urllib.parse import SplitResult, urlsplit
 
@@ -98,3 +99,11 @@ def _is_loopback(host: str) -> bool:
         address = getattr(address, "ipv4_mapped", None) or address
         return address.is_loopback or address.is_unspecified
     return host.rstrip(".").rpartition(".")[2] == "localhost"
+
+
+def read_key(variable: str) -> str | None:
+    """Checked here because an HTTP library's error about a bad header would quote the key."""
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds a line break or a non-ASCII character; set it to the key alone")
+    return key or None

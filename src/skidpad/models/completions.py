@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from skidpad.core.chat import Message, Reply, Request, ToolCall
 from skidpad.core.values import Json, Record, clean_text, to_text
 from skidpad.models import wire_json
-from skidpad.models.aliases import Aliases, CallIds
-from skidpad.models.failures import ErrorKind, SendError, http_failure
-from skidpad.models.fallbacks import Fallback
-from skidpad.models.replies import count_cached, count_usage, usable_reply
-from skidpad.models.tool_schemas import WireTools
+from skidpad.models.replies import ErrorKind, SendError, count_cached, count_usage, http_failure, usable_reply
+from skidpad.models.retries import Fallback
+from skidpad.models.tool_schemas import Aliases, CallIds, WireTools
 
 # Only these go back. Strict servers reject some of their own output fields, such as `annotations`, as input.
 _OPAQUE = (

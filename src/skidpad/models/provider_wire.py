@@ -5,46 +5,73 @@ import inspect
 import os
 import re
 import warnings
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any, cast
 
 import httpx2
+import orjson
+from pydantic import TypeAdapter
 from pydantic_ai import models
 from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import ContentFilterError, ModelAPIError, ModelHTTPError, UserError
-from pydantic_ai.messages import ModelResponse
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    ModelResponsePart,
+    SystemPromptPart,
+    TextPart,
+    ThinkingPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from skidpad.core.chat import Reply, Request
+from skidpad.core.chat import Message, Reply, Request, ToolCall
 from skidpad.core.errors import InputError
 from skidpad.core.protocols import Model
 from skidpad.core.secrets import Redactor
-from skidpad.core.values import copy
+from skidpad.core.values import clean_text, copy
 from skidpad.models import wire_json
-from skidpad.models.aliases import CallIds
+from skidpad.models.addresses import proxy_for, read_key
 from skidpad.models.client import Client, Endpoint
-from skidpad.models.failures import CONNECT_TIMEOUT, ErrorKind, SendError, http_failure
-from skidpad.models.fallbacks import Fallback
-from skidpad.models.keys import read_key
-from skidpad.models.provider_messages import read_response, write_messages
-from skidpad.models.provider_transport import ProviderTransport
-from skidpad.models.replies import count_cached, count_usage, message_length, usable_reply
-from skidpad.models.retries import RetryPolicy
-from skidpad.models.tool_schemas import wire_tools
+from skidpad.models.replies import (
+    CONNECT_TIMEOUT,
+    ErrorKind,
+    SendError,
+    broken,
+    count_cached,
+    count_usage,
+    http_failure,
+    message_length,
+    read_body,
+    unreachable,
+    usable_reply,
+)
+from skidpad.models.retries import Fallback, RetryPolicy
+from skidpad.models.tool_schemas import Aliases, CallIds, wire_tools
 
 # Merely constructing these looks for credentials, which may use the network.
 _CLOUDS = ("bedrock", "google-cloud")
+
+_ENCODING_HEADERS = (b"content-encoding", b"content-length", b"transfer-encoding")
+
+RESPONSE: TypeAdapter[Any] = TypeAdapter(ModelResponse)
+"""Stores a message's `native`, and reads it back."""
 
 
 def check_provider(text: str) -> None:
     """Raises InputError if a setting is missing, ImportError if a package is."""
     if not text.startswith(_CLOUDS):
-        _build(text, _http_client(ProviderTransport(), RetryPolicy()))
+        _build(text, _http_client(_ProviderTransport(), RetryPolicy()))
 
 
 @asynccontextmanager
@@ -53,13 +80,55 @@ async def open_provider(text: str, key_variable: str | None, policy: RetryPolicy
     warnings.filterwarnings("ignore", "Sampling parameters ", UserWarning)
     key = read_key(key_variable) if key_variable else None
     endpoint = Endpoint(text, key_variable or "the provider's credentials", key)
-    transport = ProviderTransport()
+    transport = _ProviderTransport()
     async with _http_client(transport, policy) as http_client, _build(text, http_client) as model:
         yield Client(_ProviderWire(model, transport), endpoint, policy)
 
 
+class _ProviderTransport(httpx2.AsyncBaseTransport):
+    """Makes a provider's SDK treat proxies, redirects and large replies as Skidpad's own client does.
+
+    Raises SendError, which an SDK passes on as the cause of its own exception.
+    """
+
+    def __init__(self) -> None:
+        self.fields_sent: set[str] = set()
+        """The settings that have reached the wire. pydantic-ai drops those that it knows a model refuses."""
+        self._by_origin: dict[str, httpx2.AsyncHTTPTransport] = {}
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        with suppress(ValueError):
+            if isinstance(body := orjson.loads(await request.aread()), dict):
+                self.fields_sent.update(body, body.get("generationConfig") or ())
+        try:
+            response = await self._transport(request.url).handle_async_request(request)
+            async with aclosing(response):
+                received = await read_body(response.aiter_bytes())
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            raise unreachable(str(error)) from None
+        except httpx2.RequestError as error:
+            raise broken(str(error)) from None
+        if 300 <= response.status_code < 400:
+            raise http_failure(response.status_code, None, response.headers)
+        with suppress(ValueError):  # an event stream or an error page stays as it is
+            received = wire_json.dumps(wire_json.loads(received))
+        headers = [pair for pair in response.headers.raw if pair[0].lower() not in _ENCODING_HEADERS]
+        return httpx2.Response(response.status_code, headers=headers, content=received)
+
+    async def aclose(self) -> None:
+        for transport in self._by_origin.values():
+            await transport.aclose()
+
+    def _transport(self, url: httpx2.URL) -> httpx2.AsyncHTTPTransport:
+        origin = f"{url.scheme}://{url.netloc.decode()}"
+        if origin not in self._by_origin:
+            limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
+            self._by_origin[origin] = httpx2.AsyncHTTPTransport(proxy=proxy_for(origin), limits=limits)
+        return self._by_origin[origin]
+
+
 class _ProviderWire:
-    def __init__(self, model: models.Model, transport: ProviderTransport) -> None:
+    def __init__(self, model: models.Model, transport: _ProviderTransport) -> None:
         self._model = model
         self._transport = transport
 
@@ -79,14 +148,14 @@ class _ProviderWire:
         try:
             response = await model_request(
                 self._model,
-                write_messages(request.messages, tools.aliases),
+                _write_messages(request.messages, tools.aliases),
                 model_settings=settings.copy(),
                 model_request_parameters=models.ModelRequestParameters(function_tools=definitions),
                 instrument=False,
             )
         except Exception as error:  # each SDK has exceptions of its own, and fails on malformed replies
             raise _failure(error) from error
-        message = read_response(response, tools.aliases, CallIds(request.messages))
+        message = _read_response(response, tools.aliases, CallIds(request.messages))
         sent = sum(map(message_length, request.messages)) + len(tools.as_functions)
         usage = count_usage(response.usage.input_tokens, response.usage.output_tokens, sent, message)
         count_cached(usage, response.usage.cache_read_tokens, response.usage.cache_write_tokens)
@@ -152,7 +221,7 @@ def _failure(error: Exception) -> SendError:
     return SendError(ErrorKind.UNREADABLE, "the reply could not be read", f"{type(error).__name__}: {error}")
 
 
-def _http_client(transport: ProviderTransport, policy: RetryPolicy) -> httpx2.AsyncClient:
+def _http_client(transport: _ProviderTransport, policy: RetryPolicy) -> httpx2.AsyncClient:
     # Longer than the policy's timeout, so that the one that fires is the one whose message says what to set.
     timeout = httpx2.Timeout(policy.timeout + 60, connect=CONNECT_TIMEOUT)
     return httpx2.AsyncClient(transport=transport, timeout=timeout)
@@ -186,3 +255,62 @@ def _provider(name: str, http_client: httpx2.AsyncClient) -> Provider[Any]:
     if hasattr(provider.client, "max_retries"):  # the limiter has to see every 429
         provider.client.max_retries = 0
     return provider
+
+
+def _write_messages(conversation: Sequence[Message], aliases: Aliases) -> list[ModelMessage]:
+    written: list[ModelMessage] = []
+    for from_model, messages in groupby(conversation, lambda message: message.role == "assistant"):
+        if from_model:
+            written += (_write_response(message, aliases) for message in messages)
+        else:  # the results of parallel calls must arrive in one turn
+            written.append(ModelRequest([_write_part(message, aliases) for message in messages]))
+    return written
+
+
+def _read_response(response: ModelResponse, aliases: Aliases, ids: CallIds) -> Message:
+    calls: list[ToolCall] = []
+    parts: list[ModelResponsePart] = []
+    for part in response.parts:
+        if isinstance(part, ToolCallPart):
+            call = ToolCall(ids.claim(part.tool_call_id), aliases.name(part.tool_name), _arguments(part.args))
+            calls.append(call)
+            parts.append(_sendable(part, call, aliases))
+        else:
+            parts.append(part)
+    text = "".join(part.content for part in parts if isinstance(part, TextPart))
+    refusal = (response.provider_details or {}).get("refusal")
+    if not text and not calls and isinstance(refusal, str):
+        return Message("assistant", clean_text(refusal))
+    reasoning = "\n".join(part.content for part in parts if isinstance(part, ThinkingPart) and part.content)
+    native = replace(response, parts=parts)
+    return Message("assistant", clean_text(text), tuple(calls), clean_text(reasoning), native)
+
+
+def _sendable(part: ToolCallPart, call: ToolCall, aliases: Aliases) -> ToolCallPart:
+    """Keeps the provider's own fields, which hold any signature."""
+    arguments = wire_json.sendable_arguments(call.arguments)
+    return replace(part, tool_name=aliases.alias(call.name), args=arguments, tool_call_id=call.id)
+
+
+def _arguments(sent: object) -> str | None:
+    # As text even where the wire has an object, so that nothing done to it can change the history.
+    return sent if isinstance(sent, str | None) else wire_json.dumps(sent).decode()
+
+
+def _write_response(message: Message, aliases: Aliases) -> ModelResponse:
+    if isinstance(message.native, ModelResponse):
+        return message.native
+    parts: list[ModelResponsePart] = [TextPart(clean_text(message.text))] if message.text else []
+    for call in message.calls:
+        arguments = wire_json.sendable_arguments(call.arguments)
+        parts.append(ToolCallPart(aliases.alias(call.name), arguments, call.id))
+    return ModelResponse(parts)
+
+
+def _write_part(message: Message, aliases: Aliases) -> ModelRequestPart:
+    text = clean_text(message.text)
+    if call := message.answers:
+        return ToolReturnPart(
+            aliases.alias(call.name), text, call.id, outcome="failed" if message.is_error else "success"
+        )
+    return SystemPromptPart(text) if message.role == "system" else UserPromptPart(text)

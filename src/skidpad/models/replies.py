@@ -1,12 +1,136 @@
-"""What makes a reply usable, and what it cost, on any wire."""
+"""The result of one try at a request, for any provider: a usable reply and its tokens, or why it failed."""
+
+import math
+import re
+import time
+from collections.abc import AsyncIterable, Mapping
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
 
 from skidpad.core.chat import Message, Reply, Usage
-from skidpad.models.failures import ErrorKind, SendError
+from skidpad.core.values import Json, to_text
+
+MAX_REPLY_BYTES = 16 * 2**20
+CONNECT_TIMEOUT = 10
+
+# Google and xAI answer a wrong key with 400.
+_BAD_KEY = re.compile(r"API_KEY_INVALID|API key not valid|Incorrect API key", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low", re.IGNORECASE)
+# Google gives the delay in the body, not in a header.
+_RETRY_DELAY = re.compile(r'"retryDelay": ?"(\d{1,9}(?:\.\d+)?)s"')
 
 _CHARACTERS_PER_TOKEN = 4
 # Providers keep adding ways to stop early, so it is the ways to finish that are listed. Some name none.
 _CALLING = ("tool_calls", "tool_call", "function_call", "tool_use")
 _FINISHED = ("", "stop", "stop_sequence", "end_turn", "end", "eos", "eos_token", "complete", "completed")
+
+
+class ErrorKind(Enum):
+    THROTTLED = auto()
+    SERVER = auto()
+    """A 5xx, or a connection that broke part-way."""
+    UNREACHABLE = auto()
+    STALLED = auto()
+    UNREADABLE = auto()
+    EMPTY = auto()
+    CUT_OFF = auto()
+    KEY = auto()
+    CREDIT = auto()
+    NOT_FOUND = auto()
+    REJECTED = auto()
+    """The server objects to something in the request, which may be a setting that can be left out."""
+    FINAL = auto()
+    """Anything else that another try would only repeat."""
+
+
+class SendError(Exception):
+    """`detail` is the server's own text: of any length, and it may quote the key."""
+
+    def __init__(
+        self,
+        kind: ErrorKind,
+        summary: str,
+        detail: str = "",
+        *,
+        retry_after: float | None = None,
+        usage: Usage | None = None,
+    ) -> None:
+        super().__init__(summary)
+        self.kind = kind
+        self.summary = summary
+        self.detail = detail
+        self.retry_after = retry_after
+        self.usage = usage
+
+
+def http_failure(status: int, body: Json, headers: Mapping[str, str]) -> SendError:
+    """`body` is the parsed JSON or else the text. `headers` must accept lower-case names."""
+    if 300 <= status < 400:
+        summary = f"HTTP {status}, a redirect, which is never followed; use the final address"
+        return SendError(ErrorKind.FINAL, summary, headers.get("location", ""))
+    text = to_text(body)
+    return SendError(_kind(status, text), f"HTTP {status}", _message(body), retry_after=_delay(headers, text))
+
+
+async def read_body(chunks: AsyncIterable[bytes]) -> bytes:
+    body = bytearray()
+    async for chunk in chunks:
+        body += chunk
+        if len(body) > MAX_REPLY_BYTES:
+            raise SendError(
+                ErrorKind.FINAL, f"the reply is larger than the limit of {MAX_REPLY_BYTES >> 20} MiB"
+            )
+    return bytes(body)
+
+
+def unreachable(detail: str) -> SendError:
+    return SendError(ErrorKind.UNREACHABLE, "cannot connect (is the server running?)", detail)
+
+
+def broken(detail: str) -> SendError:
+    return SendError(ErrorKind.SERVER, "the connection broke", detail)
+
+
+def _kind(status: int, text: str) -> ErrorKind:
+    if status in (401, 403) or (status == 400 and _BAD_KEY.search(text)):
+        return ErrorKind.KEY
+    if status == 402 or (status in (400, 429) and _NO_CREDIT.search(text)):
+        return ErrorKind.CREDIT
+    if status in (429, 529):
+        return ErrorKind.THROTTLED
+    if status in (408, 409) or (status >= 500 and status != 501):
+        return ErrorKind.SERVER
+    return {400: ErrorKind.REJECTED, 422: ErrorKind.REJECTED, 404: ErrorKind.NOT_FOUND}.get(
+        status, ErrorKind.FINAL
+    )
+
+
+def _message(body: Json) -> str:
+    if isinstance(body, list) and len(body) == 1:
+        body = body[0]
+    for key in ("error", "detail", "message"):
+        if isinstance(body, dict) and body.get(key):
+            # A router's message says only that the provider failed; the reason is in `metadata`.
+            if key == "message" and body.get("metadata"):
+                break
+            body = body[key]
+    return "" if body is None else to_text(body)
+
+
+def _delay(headers: Mapping[str, str], text: str) -> float | None:
+    with suppress(ValueError):  # OpenAI's own, and more exact
+        if 0 <= (milliseconds := float(headers.get("retry-after-ms", ""))) < math.inf:
+            return milliseconds / 1000
+    in_body = _RETRY_DELAY.search(text)
+    value = headers.get("retry-after") or (in_body[1] if in_body else "")
+    with suppress(ValueError):
+        return max(seconds, 0) if math.isfinite(seconds := float(value)) else None
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(value)
+        return max(date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time(), 0)
+    return None
 
 
 def count_usage(input_tokens: object, output_tokens: object, sent: int, message: Message) -> Usage:

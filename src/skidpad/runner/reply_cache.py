@@ -41,7 +41,7 @@ class _Entry(BaseModel):
         if isinstance(message.native, Echo):
             echo = message.native.fields
         elif message.native is not None:
-            from skidpad.models.provider_messages import RESPONSE
+            from skidpad.models.provider_wire import RESPONSE
 
             response = RESPONSE.dump_python(message.native, mode="json")
         return cls(
@@ -59,7 +59,7 @@ class _Entry(BaseModel):
     def reply(self) -> Reply:
         native: object = self.echo and Echo(self.echo)
         if self.response:
-            from skidpad.models.provider_messages import RESPONSE
+            from skidpad.models.provider_wire import RESPONSE
 
             native = RESPONSE.validate_python(self.response)
         message = Message("assistant", self.text, self.calls, self.reasoning, native)

@@ -12,8 +12,7 @@ from skidpad.core.chat import ToolSchema
 from skidpad.core.errors import did_you_mean
 from skidpad.core.schemas import CHOICES, subschemas
 from skidpad.core.values import Json, Record, copy
-from skidpad.models.aliases import Aliases
-from skidpad.models.tool_schemas import object_schema
+from skidpad.models.tool_schemas import Aliases, object_schema
 
 HOSTED = "it runs on the provider's servers; leave it out of the agent under test"
 

@@ -13,7 +13,7 @@ from typing import Literal
 from skidpad.core.errors import InputError, SkidpadError
 from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.secrets import Redactor
-from skidpad.models.keys import read_key
+from skidpad.models.addresses import read_key
 from skidpad.runner.options import ROLES
 from skidpad.worlds.sandbox import trials
 from skidpad.worlds.sandbox.jail import find_jail
