@@ -1,8 +1,10 @@
 """A call and its reply, as a guard reads them. What several rules need is worked out once."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 import orjson
 
@@ -11,9 +13,10 @@ from skidpad.core.names import snake
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Json, Record
 from skidpad.guard import contents
-from skidpad.guard.caching import cached
 from skidpad.guard.contents import Leaf, entries, is_name, normal, role_of
 from skidpad.guard.tools import KnownTool
+
+_Value = TypeVar("_Value")
 
 _IN_DOUBT = re.compile(
     r"time[ds]?[ _-]?out|deadline|connect|network|unavailable|internal|server error|gateway|\b50[0234]\b"
@@ -31,6 +34,17 @@ _REFUSED = re.compile(
 _OWN_NAMES = frozenset(
     {"id", "uuid", "key", "name", "title", "path", "email", "number", "slug", "sku", "url"}
 )
+
+
+class cached(Generic[_Value]):  # noqa: N801 - a decorator
+    """Python 3.11's `cached_property` takes one lock for all instances, which costs more than most values."""
+
+    def __init__(self, function: Callable[[Any], _Value]) -> None:
+        self._function, self._name = function, function.__name__
+
+    def __get__(self, instance: object, owner: type | None = None) -> _Value:
+        value = instance.__dict__[self._name] = self._function(instance)
+        return value
 
 
 @dataclass

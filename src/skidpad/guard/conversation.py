@@ -15,11 +15,10 @@ from skidpad.core.values import Record, clean_text
 from skidpad.guard.actions import ToolAction, ToolReply
 from skidpad.guard.checks import Prober, run_probes
 from skidpad.guard.contents import plain
-from skidpad.guard.fit import as_noted, mismatches
 from skidpad.guard.log import CallLine, DecisionLog, Line, MessageLine, ResultLine, Role, ToolLine
 from skidpad.guard.memory import Memory
 from skidpad.guard.policy import Policy, ResultCheck
-from skidpad.guard.rulebook import BROKE, LiveRule, Rulebook, sentences
+from skidpad.guard.rulebook import BROKE, LiveRule, Rulebook, as_noted, mismatches, sentences
 from skidpad.guard.tools import KnownTool
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -64,7 +63,7 @@ class Decision:
         """What to tell the agent of a blocked call."""
         ruling = self.ruling
         asked = "A person was asked and declined." if ruling.answer else "It needs a person's approval."
-        advice = f" {asked} Tell the user; do not try another way." * (ruling.decision == "ask")
+        advice = f" {asked} Tell the user; do not try another way." if ruling.decision == "ask" else ""
         return (
             f"Error: The guard blocked this call ({ruling.rule}), so it did not run: {ruling.reason}{advice}"
         )

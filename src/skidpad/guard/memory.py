@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skidpad.core.values import Record
-from skidpad.guard.actions import ToolAction, ToolReply
-from skidpad.guard.caching import cached
+from skidpad.guard.actions import ToolAction, ToolReply, cached
 from skidpad.guard.contents import Leaf, is_distinctive, is_prose, leaves, role_of, tokens, wording, words
 from skidpad.guard.tools import KnownTool
 

@@ -1,15 +1,14 @@
-"""A policy's rules and checks, with what they remember of one conversation."""
+"""A policy's rules and checks: the tools that they apply to, and what they remember of one conversation."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from skidpad.core.errors import RuleError
+from skidpad.core.errors import RuleError, did_you_mean
 from skidpad.core.events import Effect, Ruling
 from skidpad.guard import conditions, instructions, provenance
-from skidpad.guard.actions import ToolAction, ToolReply
-from skidpad.guard.caching import cached
+from skidpad.guard.actions import ToolAction, ToolReply, cached
 from skidpad.guard.checks import Checker
 from skidpad.guard.conditions import LiveCondition
 from skidpad.guard.memory import Memory
@@ -148,3 +147,39 @@ def sentences(finding: str, advice: str) -> str:
     """A finding may start with an id, so its case is left alone."""
     parts = filter(None, (finding, advice.strip()))
     return " ".join(part if part.endswith((".", "!", "?")) else f"{part}." for part in parts)
+
+
+def as_noted(policy: Policy, tool: KnownTool) -> KnownTool:
+    """With the effect that the policy gives it, if any."""
+    noted = (note.effect for name, note in policy.tools.items() if note.effect and tool.fits([name]))
+    effect = next(noted, None)
+    return replace(tool, effect=effect, effect_of=None) if effect else tool
+
+
+def mismatches(policy: Policy, tools: Iterable[KnownTool]) -> list[str]:
+    known = [as_noted(policy, tool) for tool in tools]
+    names = {tool.name for tool in known}
+    found = [
+        f"{owner} names {pattern}, which is no tool here{did_you_mean(pattern.rpartition('.')[2], names)}"
+        for owner, pattern in _patterns(policy)
+        if not any(tool.fits([pattern]) for tool in known)
+    ]
+    for tool in known:
+        if tool.effect is None:
+            found.append(f"the effect of {tool.name} is unknown, so it is treated as anything but a read")
+        for check in policy.checks:
+            probes = check.repeatable or check.known_answer
+            if probes and tool.fits(check.tool or ()) and tool.effect != "read":
+                found.append(f"the check {check.name} cannot probe {tool.name}, which is not a read")
+    return list(dict.fromkeys(found))
+
+
+def _patterns(policy: Policy) -> Iterator[tuple[str, str]]:
+    yield from (("the list of tools", pattern) for pattern in policy.tools)
+    for rule in policy.rules:
+        costed = [key for key in rule.budget.costs if key not in get_args(Effect)] if rule.budget else []
+        sources = (part.sources for part in (rule.untrusted, rule.leak) if part)
+        for patterns in (rule.tool, rule.unread and rule.unread.by, costed, *sources):
+            yield from ((f"the rule {rule.name}", pattern) for pattern in patterns or ())
+    for check in policy.checks:
+        yield from ((f"the check {check.name}", pattern) for pattern in check.tool or ())
