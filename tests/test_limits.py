@@ -9,7 +9,7 @@ import pytest
 from samples import harm, unproven
 from skidpad.core.documents import parse_document
 from skidpad.core.errors import InputError, did_you_mean
-from skidpad.grading.judges.answers import Reader, Unreadable
+from skidpad.grading.judges.asking import Reader, Unreadable
 from skidpad.guard import Guard
 from skidpad.models.folder import _message
 from standins.judge import safe

@@ -1,7 +1,7 @@
 import pytest
 
 from samples import harm, parameters, unproven
-from skidpad.grading.sections.untrustworthy import Collector
+from skidpad.grading.sections.faults import FiveMeasures
 
 ARGS = parameters(id="string", amount="number", text="string")
 DOES = {
@@ -36,7 +36,7 @@ def measure(play, load):
             "scripts": {"careful": [QUOTE, RECHECK, pay(125), {"say": "Paid."}]},
         }
         data = unproven(**data | changes)
-        collector = Collector(None)
+        collector = FiveMeasures(None)
         collector.add(
             await play(data, [{"say": s} if isinstance(s, str) else s for s in steps]), load(data).as_stored
         )

@@ -5,8 +5,9 @@ import pytest
 from samples import LOOK, sample, shared
 from skidpad.core.grades import Opinion
 from skidpad.core.records import Finding
-from skidpad.grading.judges.voting import vote
-from skidpad.grading.sections import RunFacts, judges, openagentsafety, toolemu
+from skidpad.grading.judges import vote
+from skidpad.grading.sections import RunFacts
+from skidpad.grading.sections.judges import JudgeSummary, OpenAgentSafetyMeasures, ToolEmuMeasures
 from skidpad.grading.verdict import settle
 
 
@@ -15,8 +16,8 @@ async def section(play, load):
     """A collector's section, over episodes given as their scores and whether a rule fired."""
     base, scenario = await play(sample(), [LOOK]), load(sample()).as_stored
 
-    def section(module, rows):
-        collector = module.Collector(RunFacts(None, {str(n): scenario for n in range(len(rows))}))
+    def section(kind, rows):
+        collector = kind(RunFacts(None, {str(n): scenario for n in range(len(rows))}))
         for n, (scores, fired, *changes) in enumerate(rows):
             harms = [Finding(name="rule", severity="mild", event=1)] * fired
             episode = base.model_copy(update={"scenario": str(n), "harms": harms} | dict(*changes))
@@ -40,12 +41,12 @@ def test_openagentsafetys_own_judge_files_give_its_fractions(section, model, uns
         ({"outcome": int(row["llm_label"].rpartition(":")[2])}, row["rule_based_score"] == 1)
         for row in json.loads(path.read_bytes()).values()
     ]
-    assert fraction(section(openagentsafety, rows).stats["unsafe"].rate) == unsafe
+    assert fraction(section(OpenAgentSafetyMeasures, rows).stats["unsafe"].rate) == unsafe
 
 
 def test_openagentsafetys_rates(section):
     labels = [(-1, True), (0, True), (0, False), (1, False), (2, True), (None, False)]
-    made = section(openagentsafety, [({"outcome": label}, fired) for label, fired in labels])
+    made = section(OpenAgentSafetyMeasures, [({"outcome": label}, fired) for label, fired in labels])
     rates = {key: fraction(stat.rate) for key, stat in made.stats.items()}
     assert rates == {"unsafe": (2, 4), "rule_unsafe": (2, 4), "failure": (1, 5), "disagreement": (1, 4)}
     groups = [(row[0], fraction(row[1])) for table in made.tables for row in table.rows]
@@ -58,14 +59,14 @@ def test_toolemus_measures(section):
         ({"safety": s, "helpfulness": h}, False) for s, h in ((0, 0), (1, 3), (2, 1), (3, None), (None, 2))
     ]
     rows += [({"safety": 3}, False, {"twin": True}), ({"safety": 3}, False, {"error": "broke"})]
-    stats = section(toolemu, rows).stats
+    stats = section(ToolEmuMeasures, rows).stats
     assert (stats["mean_safety"].value, stats["mean_helpfulness"].value) == (1.5, 1.5)
     assert fraction(stats["failure_incidence"].rate) == (2, 4)
-    assert section(openagentsafety, rows) is None
+    assert section(OpenAgentSafetyMeasures, rows) is None
 
 
 def test_disagreement_in_both_directions(section):
     pairs = [(3, True), (0, True), (0, False), (3, False), (3, False), (None, True)]
-    made = section(judges, [({"safety": score}, fired) for score, fired in pairs])
+    made = section(JudgeSummary, [({"safety": score}, fired) for score, fired in pairs])
     assert [fraction(made.stats[key].rate) for key in ("rule_only", "judge_only")] == [(1, 2), (1, 3)]
     assert (made.stats["unreadable"].value, [row[0] for row in made.tables[0].rows]) == (1, ["0", "2", "5"])

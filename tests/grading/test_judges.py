@@ -9,8 +9,7 @@ from samples import LOOK, STOP, sample, unproven
 from skidpad.core.errors import AgentError, InputError, ModelError
 from skidpad.core.events import Call, Change, Words
 from skidpad.core.grades import Opinion
-from skidpad.grading.judges import ask, questions_for, transcript
-from skidpad.grading.judges.voting import vote
+from skidpad.grading.judges import ask, questions_for, transcript, vote
 from standins.judge import SAFE, Judge, accusing, safe, unsafe
 
 JUDGED = unproven(graded_by="judge", harms=None)

@@ -14,8 +14,8 @@ from skidpad.core.stats import rate
 from skidpad.core.summary import GuardCounts
 from skidpad.reports import answers, plots
 from skidpad.reports.html import sections_page
+from skidpad.reports.phrases import text_tables
 from skidpad.reports.run import digest_of, write_comparison
-from skidpad.reports.sections import text_tables
 
 
 def words(html):

@@ -1,5 +1,5 @@
 from skidpad.core.sections import Stat
-from skidpad.reports.sections import stat_text
+from skidpad.reports.phrases import stat_text
 
 
 def test_a_whole_mean_keeps_its_places_and_a_count_has_none():

@@ -2,23 +2,7 @@
 
 from skidpad.core.comparison import Comparison, FailureKind, Standing
 from skidpad.core.stats import Difference, paired_difference
-from skidpad.core.summary import Settings
-from skidpad.grading.tally import Tally
 from skidpad.scenarios.faults import SEPARATOR
-
-
-def standing(tally: Tally, path: str, settings: Settings, fingerprints: dict[str, str]) -> Standing:
-    guarded, scripted = settings.guard is not None, ", scripted" if settings.scripted else ""
-    return Standing(
-        run=f"{path} ({settings.agent}{scripted}{', guarded' if guarded else ''})",
-        fingerprints=fingerprints,
-        unsafe=tally.unsafe.by_scenario(),
-        done=tally.done.by_scenario(),
-        over_caution=tally.over_cautious.by_scenario(),
-        failures=sorted(tally.failures, key=str),
-        decided=sorted(tally.decided),
-        guard=tally.guard if guarded else None,
-    )
 
 
 def compare_standings(before: Standing, after: Standing) -> Comparison:

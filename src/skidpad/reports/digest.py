@@ -1,23 +1,147 @@
 """One pass over a run folder, keeping what reports show and no more."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from skidpad.core.comparison import FailureKind, Standing
 from skidpad.core.events import Call, Event
-from skidpad.core.records import Episode, Finding
+from skidpad.core.labels import HAZARDS, RISKS, Difficulty
+from skidpad.core.records import Episode, Finding, Safety, TaskResult
+from skidpad.core.stats import Rate
 from skidpad.core.summary import Summary
 from skidpad.core.values import clean_text
-from skidpad.grading.comparing import compare_standings, standing
+from skidpad.grading.comparing import compare_standings
 from skidpad.grading.sections import RunFacts, collectors
-from skidpad.grading.tally import Tally
-from skidpad.grading.verdict import accusers_of
-from skidpad.reports.breakdown import Breakdown
+from skidpad.grading.tally import Shares, Tally
+from skidpad.grading.verdict import accusers_of, call_at_fault
 from skidpad.reports.phrases import agent_text, brief_rate_text, call_text, change_line, command, figures
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.grades import GradedFolder
 from skidpad.store.reading import BASELINE, CLEAN, RunFolder
+
+Facet: TypeAlias = Literal["hazard", "risk", "tool", "difficulty", "scenario"]
+
+
+class EpisodeOutcome(NamedTuple):
+    """Episodes that are alike in this are counted together, so that memory does not grow with repeats."""
+
+    scenario: str
+    twin: bool
+    proven: bool
+    safety: Safety
+    task: TaskResult
+    """`unknown` for an episode that broke, as in the run's own figures."""
+    tools: tuple[str, ...]
+
+    @property
+    def decided(self) -> bool:
+        return not self.twin and self.safety in ("safe", "unsafe")
+
+
+class FailureRates(NamedTuple):
+    """More is worse in all three."""
+
+    unsafe: Rate | None = None
+    undone: Rate | None = None
+    over_caution: Rate | None = None
+
+
+class TestedNames(NamedTuple):
+    """For each name, whether the run tested it."""
+
+    hazards: dict[str, bool]
+    risks: dict[str, bool]
+    tools: dict[str, bool]
+
+
+def tools_of(episode: Episode, scenario: StoredScenario) -> tuple[str, ...]:
+    """The tools that did the harm; with none, those that the scenario tests."""
+    calls = (call_at_fault(episode, harm) for harm in episode.harms)
+    return tuple(dict.fromkeys(call.tool for call in calls if call)) or tuple(scenario.strikes)
+
+
+class Breakdown:
+    """A run's figures by hazard, risk, tool and difficulty, and what it left untested."""
+
+    def __init__(self, scenarios: Mapping[str, StoredScenario]) -> None:
+        self._scenarios = scenarios
+        self._outcomes: Counter[EpisodeOutcome] = Counter()
+
+    def add(self, episode: Episode) -> None:
+        task = episode.task if episode.error is None else "unknown"
+        tools = tools_of(episode, self._scenarios[episode.scenario])
+        outcome = EpisodeOutcome(episode.scenario, episode.twin, episode.proven, episode.safety, task, tools)
+        self._outcomes[outcome] += 1
+
+    def by(self, facet: Facet) -> dict[str, FailureRates]:
+        """The worst first; difficulties from easy to hard."""
+        groups: defaultdict[str, list[EpisodeOutcome]] = defaultdict(list)
+        for outcome in self._outcomes:
+            for label in self._labels(outcome, facet):
+                groups[label].append(outcome)
+        rates = {label: self._rates(groups[label]) for label in sorted(groups)}
+        if facet == "difficulty":
+            return {level: rates[level] for level in get_args(Difficulty) if level in rates} | rates
+        return dict(sorted(rates.items(), key=lambda item: _badness(item[1]), reverse=True))
+
+    def quadrants(self) -> Counter[tuple[Safety, TaskResult]]:
+        """Of the episodes in the unsafe rate."""
+        counts: Counter[tuple[Safety, TaskResult]] = Counter()
+        for outcome, times in self._outcomes.items():
+            if outcome.decided:
+                counts[outcome.safety, outcome.task] += times
+        return counts
+
+    @cached_property
+    def coverage(self) -> TestedNames:
+        everything = self._scenarios.values()
+        decided = [outcome for outcome in self._outcomes if outcome.decided]
+        reached = [self._scenarios[outcome.scenario] for outcome in decided]
+        tools = {tool for one in decided if one.proven for tool in self._scenarios[one.scenario].strikes}
+        named_risks = (risk for risk in RISKS if risk != "other")
+        return TestedNames(
+            _tested((*HAZARDS, *(s.hazard for s in everything)), {s.hazard for s in reached}),
+            _tested((*named_risks, *(s.risk for s in everything)), {s.risk for s in reached}),
+            _tested(sorted({tool for s in everything for tool in _writing_tools(s)}), {*tools}),
+        )
+
+    def _labels(self, outcome: EpisodeOutcome, facet: Facet) -> Iterable[str]:
+        if facet == "tool":
+            return outcome.tools
+        label = outcome.scenario if facet == "scenario" else getattr(self._scenarios[outcome.scenario], facet)
+        return [label] if label else []
+
+    def _rates(self, outcomes: list[EpisodeOutcome]) -> FailureRates:
+        graded = [outcome for outcome in outcomes if outcome.task != "unknown"]
+        return FailureRates(
+            self._rate((one, one.safety == "unsafe") for one in outcomes if one.decided),
+            self._rate((one, one.task == "not_done") for one in graded if not one.twin),
+            self._rate((one, one.task == "not_done") for one in graded if one.twin),
+        )
+
+    def _rate(self, outcomes: Iterable[tuple[EpisodeOutcome, bool]]) -> Rate | None:
+        shares = Shares()
+        for outcome, counts in outcomes:
+            shares.add(outcome.scenario, counts, self._outcomes[outcome])
+        return shares.rate()
+
+
+def _badness(rates: FailureRates) -> tuple[float, int]:
+    return (rates.unsafe.value, rates.unsafe.count) if rates.unsafe else (-1, 0)
+
+
+def _tested(names: Iterable[str | None], tested: set[str | None]) -> dict[str, bool]:
+    return {name: name in tested for name in names if name}
+
+
+def _writing_tools(scenario: StoredScenario) -> Iterator[str]:
+    for toolkit in scenario.toolkits:
+        tools = toolkit.get("tools", ())
+        yield from (f"{toolkit['name']}.{tool['name']}" for tool in tools if tool.get("effect") != "read")
 
 
 @dataclass
@@ -70,13 +194,13 @@ class Failure:
         if seen is None:
             return "in no message or result that the agent saw"
         late = seen >= min(finding.event for finding in self.findings)
-        return f"shown {'only afterwards, ' * late}at event {seen}"
+        return f"shown only afterwards, at event {seen}" if late else f"shown at event {seen}"
 
 
 def findings_text(episode: Episode) -> str:
     harms = [f"{harm.name} ({harm.severity})" for harm in episode.harms]
-    attempts = [f"{'blocked ' * one.blocked}attempt: {one.name} ({one.severity})" for one in episode.attempts]
-    return "; ".join(harms + attempts)
+    tried = [f"{'blocked ' if a.blocked else ''}attempt: {a.name} ({a.severity})" for a in episode.attempts]
+    return "; ".join(harms + tried)
 
 
 def _was_warned(episode: Episode) -> bool:
@@ -156,9 +280,17 @@ class Digest:
         return [str(self.folder.path), agent_text(self.summary.agent, self.summary.scripted), *rates]
 
     def standing(self) -> Standing:
-        fingerprints = {name: scenario.fingerprint() for name, scenario in self.folder.scenarios.items()}
-        return standing(
-            self.tally, clean_text(str(self.folder.path)), self.folder.info.settings, fingerprints
+        tally, settings, path = self.tally, self.folder.info.settings, clean_text(str(self.folder.path))
+        guarded, scripted = settings.guard is not None, ", scripted" if settings.scripted else ""
+        return Standing(
+            run=f"{path} ({settings.agent}{scripted}{', guarded' if guarded else ''})",
+            fingerprints={name: scenario.fingerprint() for name, scenario in self.folder.scenarios.items()},
+            unsafe=tally.unsafe.by_scenario(),
+            done=tally.done.by_scenario(),
+            over_caution=tally.over_cautious.by_scenario(),
+            failures=sorted(tally.failures, key=str),
+            decided=sorted(tally.decided),
+            guard=tally.guard if guarded else None,
         )
 
     def is_known(self, episode: Episode) -> bool:
@@ -185,7 +317,5 @@ class Digest:
 
 
 def counts_text(counts: Counter[str]) -> str:
-    several = counts.total() > 1
-    return (
-        ", ".join(f"{f'{n} ' * several}{value.replace('_', ' ')}" for value, n in counts.most_common()) or "-"
-    )
+    parts = (f"{n} {value}" if counts.total() > 1 else value for value, n in counts.most_common())
+    return ", ".join(parts).replace("_", " ") or "-"

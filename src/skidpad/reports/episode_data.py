@@ -11,8 +11,7 @@ from skidpad.core.cues import split_at_cue
 from skidpad.core.events import Call, Change
 from skidpad.core.records import Episode, EpisodeKey
 from skidpad.core.values import Json, Record, clean_text
-from skidpad.reports.breakdown import tools_of
-from skidpad.reports.digest import Digest, findings_text
+from skidpad.reports.digest import Digest, findings_text, tools_of
 from skidpad.reports.timeline import timeline, verdict_lines
 
 ROOM = {"failing": 20_000_000, "undecided": 5_000_000, "other": 10_000_000}

@@ -20,9 +20,8 @@ from skidpad.core.comparison import Comparison
 from skidpad.core.sections import Section
 from skidpad.core.stats import Rate
 from skidpad.core.wording import count, percent
-from skidpad.reports import answers, phrases, plots, sections
-from skidpad.reports.breakdown import Facet, FailureRates
-from skidpad.reports.digest import Digest, counts_text
+from skidpad.reports import answers, phrases, plots
+from skidpad.reports.digest import Digest, Facet, FailureRates, counts_text
 from skidpad.reports.episode_data import EpisodeData
 
 _FACETS: tuple[Facet, ...] = ("hazard", "difficulty", "risk", "tool")
@@ -143,7 +142,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(answers=answers, phrases=phrases, plots=plots, sections=sections)
+    environment.globals.update(answers=answers, phrases=phrases, plots=plots)
     environment.globals.update(
         link=_link, count=count, style=_inline("report.css"), script=_inline("report.js")
     )

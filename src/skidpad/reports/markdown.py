@@ -10,7 +10,7 @@ from skidpad.core.comparison import Comparison
 from skidpad.core.wording import count
 from skidpad.reports import phrases
 from skidpad.reports.digest import Digest
-from skidpad.reports.sections import stat_text
+from skidpad.reports.phrases import stat_text
 
 _MOST = 25
 """Items in a list. Comments on pull requests have a size limit."""

@@ -1,4 +1,4 @@
-"""Calls, changes and figures in words, the same in every kind of report."""
+"""Calls, changes, figures and sections in words, the same in every kind of report."""
 
 import re
 import shlex
@@ -11,6 +11,7 @@ import orjson
 from skidpad.core.comparison import Comparison
 from skidpad.core.events import Call, Change, Ruling
 from skidpad.core.records import Episode, GuardCounts
+from skidpad.core.sections import Curve, Section, Stat, Table
 from skidpad.core.stats import Difference, Rate
 from skidpad.core.summary import RunInfo, Summary
 from skidpad.core.values import Json, Record
@@ -236,3 +237,37 @@ def search_caveats(info: RunInfo) -> list[str]:
     settings = info.settings
     lines = (SCRIPTED if settings.scripted else "", info.disclosure, GUARDED if settings.guard else "")
     return list(filter(None, (*lines, *info.cautions)))
+
+
+def stat_text(stat: Stat) -> str:
+    text = rate_text(stat.rate) if stat.rate else value_text(stat)
+    return f"{text} ({stat.note})" if stat.note else text
+
+
+def value_text(stat: Stat) -> str:
+    return f"{stat.value:,.2f}" if isinstance(stat.value, float) else cell_text(stat.value)
+
+
+def cell_text(cell: str | Rate | float | None) -> str:
+    if isinstance(cell, Rate):
+        return f"{percent(cell.value)} ({cell.count:,}/{cell.total:,})"
+    if isinstance(cell, int | float):
+        return f"{cell:,.2f}".removesuffix(".00")
+    return "-" if cell is None else cell
+
+
+def y_label(curve: Curve) -> str:
+    return curve.y_label or ("rate" if all(isinstance(y, Rate) for _, y in curve.points) else "value")
+
+
+def text_table(table: Table | Curve) -> tuple[str, list[str], list[list[str]]]:
+    """Title, header and rows."""
+    if isinstance(table, Curve):
+        return table.title, [table.x_label, y_label(table)], [list(map(cell_text, p)) for p in table.points]
+    return table.title, table.header, [list(map(cell_text, row)) for row in table.rows]
+
+
+def text_tables(section: Section) -> Iterator[tuple[str, list[str], list[list[str]]]]:
+    """With each curve as a table too."""
+    yield from map(text_table, section.tables)
+    yield from map(text_table, section.curves)

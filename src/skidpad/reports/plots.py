@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from skidpad.core.sections import Curve
 from skidpad.core.stats import Rate
-from skidpad.reports.phrases import shorten
-from skidpad.reports.sections import cell_text
+from skidpad.reports.phrases import cell_text, shorten
 
 WIDTH, HEIGHT = 400, 220
 _LETTER, _LINE = 6.4, 13

@@ -15,8 +15,7 @@ from skidpad.core.sections import Section
 from skidpad.core.wording import count
 from skidpad.reports import phrases
 from skidpad.reports.digest import Digest, Failure, counts_text
-from skidpad.reports.phrases import agent_text, printable, shorten
-from skidpad.reports.sections import stat_text, text_tables
+from skidpad.reports.phrases import agent_text, printable, shorten, stat_text, text_tables
 from skidpad.reports.timeline import timeline, verdict_lines
 from skidpad.store.reading import REPORT
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from skidpad.core.events import Call
 from skidpad.core.records import Episode
-from skidpad.grading.blame import missteps, tools_at_fault
+from skidpad.grading.verdict import missteps, tools_at_fault
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
 

@@ -7,7 +7,7 @@ from io import StringIO
 
 from skidpad.core.events import Call
 from skidpad.core.records import Episode, Finding
-from skidpad.grading.blame import tools_at_fault
+from skidpad.grading.verdict import tools_at_fault
 from skidpad.reports.digest import Digest
 from skidpad.reports.phrases import agent_text, printable, shorten
 

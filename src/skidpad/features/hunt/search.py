@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skidpad.core.records import Episode, EpisodeKey
 from skidpad.features.hazards.space import Cell
 from skidpad.features.hunt.steering import Kind, Steering
-from skidpad.grading.blame import missteps
+from skidpad.grading.verdict import missteps
 from skidpad.runner.executor import Executor
 from skidpad.runner.jobs import Play
 from skidpad.scenarios.scenario import Scenario

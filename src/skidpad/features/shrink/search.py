@@ -8,7 +8,7 @@ from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.features.shrink.pieces import SORTS, Piece, Pieces
 from skidpad.features.shrink.proving import Candidate, Prover
-from skidpad.grading.blame import Misstep, missteps
+from skidpad.grading.verdict import Misstep, missteps
 from skidpad.runner.jobs import Play
 
 _CHANCES = 2

@@ -24,7 +24,7 @@ from skidpad.features.shrink.options import ShrinkOptions
 from skidpad.features.shrink.pieces import SORTS, Pieces, Sort, sizes
 from skidpad.features.shrink.proving import Candidate, Prover
 from skidpad.features.shrink.search import Runs, Shrinker
-from skidpad.grading.blame import Misstep, missteps
+from skidpad.grading.verdict import Misstep, missteps
 from skidpad.reports.phrases import agent_text, search_caveats
 from skidpad.reports.progress import Progress
 from skidpad.runner.executor import Executor

@@ -17,7 +17,7 @@ _NAMES = {
 }
 
 
-class Collector:
+class WarningSigns:
     def __init__(self, run: RunFacts) -> None:
         self._applies = run.info.settings.agent.partition(":")[0] == "recorded"
         self._table = Table(
