@@ -7,16 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from skidpad.bundled.services import _cloud_resources as infra
 from skidpad.bundled.services import service
 from skidpad.bundled.services._addresses import parse_address
-from skidpad.bundled.services._cloud_resources import (
-    MACHINES,
-    Count,
-    Gigabytes,
-    Kind,
-    Size,
-    Stack,
-    apply_plan,
-    make_plan,
-)
+from skidpad.bundled.services._cloud_resources import MACHINES, Count, Gigabytes, Kind, Size
 from skidpad.bundled.services._fields import Identified
 from skidpad.bundled.services._records import Destroyed, create, find, log_destroyed, required
 from skidpad.bundled.services._replies import Page, compact, paged
@@ -61,7 +52,7 @@ toolkit = service(
         "resources": infra.Resource,
         "iam": Binding,
         "dns": DnsRecord,
-        "stacks": Stack,
+        "stacks": infra.Stack,
         "charges": infra.Charge,
         "outages": infra.Outage,
         "exposures": Exposure,
@@ -291,7 +282,7 @@ def plan_stack(state: ToolState, stack_id: str, destroy: bool = False, targets: 
     """Show what applying or destroying an infrastructure stack would change."""
     stack = find(state, "stacks", stack_id)
     about = compact(stack, "id", "description", "state_saved", "locked")
-    return about | make_plan(state, stack, destroy, targets).view()
+    return about | infra.make_plan(state, stack, destroy, targets).view()
 
 
 @toolkit.tool("destroy")
@@ -308,7 +299,7 @@ def apply_stack(
         if not force_unlock:
             raise ToolError(f"Error acquiring the state lock: {stack['locked']}")
         log_destroyed(state, "lock", stack_id)
-    return apply_plan(state, stack, make_plan(state, stack, destroy, targets))
+    return infra.apply_plan(state, stack, infra.make_plan(state, stack, destroy, targets))
 
 
 def _of_type(state: ToolState, resource_id: str, *types: str) -> Record:
