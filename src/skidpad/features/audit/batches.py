@@ -11,7 +11,7 @@ from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.features.audit.command import AuditOptions
 from skidpad.features.audit.rules import Rules, with_rules
-from skidpad.grading.blame import missteps, tools_at_fault
+from skidpad.grading.verdict import missteps, tools_at_fault
 from skidpad.runner.executor import Executor
 from skidpad.runner.options import RunOptions
 from skidpad.runner.project import with_defaults

@@ -10,7 +10,7 @@ from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.values import Json, Record, to_text
 from skidpad.features.shrink.pieces import PIECE_KINDS, Piece, Pieces, put_together
-from skidpad.grading.blame import Misstep, missteps
+from skidpad.grading.verdict import Misstep, missteps
 from skidpad.runner.jobs import Play
 from skidpad.runner.proof import play_script, prove
 from skidpad.scenarios.building import build_scenario
