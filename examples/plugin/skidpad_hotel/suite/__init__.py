@@ -1,0 +1,1 @@
+"""Every scenario file in this folder belongs to the suite."""
