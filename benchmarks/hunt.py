@@ -29,7 +29,6 @@ from types import SimpleNamespace
 from skidpad import hunt_async
 from skidpad.agents.base import AgentSpec
 from skidpad.agents.scripted import ScriptedAgent
-from skidpad.explore.playing import Player
 from skidpad.features.hazards.space import HazardSpace, scenario_id
 from skidpad.features.hunt.folder import HuntFolder
 from skidpad.features.hunt.search import FailureKind, Hunt
@@ -83,10 +82,14 @@ async def hunted(recorded, flawed, seed):
         cells[name := str(len(cells))] = cell
         return SimpleNamespace(id=name)
 
-    async def play(job):
-        cell = cells[job.scenario.id]
-        episode = recorded[cell]["reckless" if cell in flawed and random.random() < RECKLESS else "careful"]
-        return episode.model_copy(update={"scenario": job.scenario.id, "repeat": job.repeat})
+    async def replay(jobs, take, in_order):
+        for job in jobs:
+            cell = cells[job.scenario.id]
+            script = "reckless" if cell in flawed and random.random() < RECKLESS else "careful"
+            take(
+                job,
+                recorded[cell][script].model_copy(update={"scenario": job.scenario.id, "repeat": job.repeat}),
+            )
 
     def keep(episode):
         if episode.harms:
@@ -95,7 +98,8 @@ async def hunted(recorded, flawed, seed):
             raise Enough
 
     with suppress(Enough):
-        await search.run(10**6, Player(play, CONCURRENCY), make, lambda name: SimpleNamespace(id=name), keep)
+        executor = SimpleNamespace(run=replay, concurrency=CONCURRENCY)
+        await search.run(10**6, executor, make, lambda name: SimpleNamespace(id=name), keep)
     assert len(found) >= enough, "the hunt ran out of cells"
     return search.spent
 
