@@ -16,8 +16,8 @@ from skidpad.core.rule_parts import ANSWERS, ITEMS, Part, split
 from skidpad.core.rules import Rule
 from skidpad.core.values import Json
 
-_SMALL = 80
-"""Bytes. Items that come down to so little, such as a call's `tool` and `ok`, are met again and again."""
+_SMALL = 1000
+"""Bytes. Items that come down to so little, such as some records' `id` and `status`, often come again."""
 
 
 class RunningRule:
@@ -83,8 +83,8 @@ class _Follower:
         if not is_decided and (new := items[self._seen :]):
             if fields is not None:  # the engine's time goes into converting what it is given
                 new = [{f: one[f] for f in fields if f in one} if type(one) is dict else one for one in new]
-            few = orjson.dumps(new) if len(new) == 1 else b""
-            answer = _recalled(macro, few) if 0 < len(few) <= _SMALL else macro.value({ITEMS: new})
+            few = orjson.dumps(new)
+            answer = _recalled(macro, few) if len(few) <= _SMALL else macro.value({ITEMS: new})
             self._answer = self._answer + answer if kind == "filter" else answer
             self._seen = len(items)
         return self._answer
