@@ -55,30 +55,35 @@ def cpu() -> Iterator[Target]:
             sizes = f"{AT_ONCE} and {more:,}"
             rows.append((name, sizes, *(f"{figure:.2f}" for figure in figures), f"{large.mebibytes:.0f}"))
     table(("", "episodes", "ms an episode", "x bare", "start-up s", "peak MiB"), *rows)
-    yield at_most("CPU an episode, over the bare loop's", each[SKIDPAD] / each[BARE], 4)
+    yield at_most("CPU an episode, over the bare loop's", each[SKIDPAD] / each[BARE], 2)
     yield at_most("CPU an episode, over Inspect's", each[SKIDPAD] / each[INSPECT], 1 / 15)
 
 
 def start() -> Iterator[Target]:
-    """Time from the command to its end, the best of five after a first run."""
-    one = ("starter", "--only", "dates-for-the-caterer")
-    commands = [
-        ("inspect", "--help"),
-        ("skidpad", "--help"),
-        ("skidpad", "check", *one),
-        ("skidpad", "run", "starter", "--agent", "reckless", "--fail-on", "never", "--out"),
-    ]
-    costs = []
-    with tempfile.TemporaryDirectory() as folder:
-        for program, *words in commands:
-            outs = ([f"{folder}/{number}"] * (words[-1] == "--out") for number in range(6))
-            costs.append(least([measure(BIN / program, *words, *out) for out in outs][1:]))
-    rows = (
-        (" ".join(c[:5]), f"{cost.wall:.3f}", f"{cost.cpu:.3f}")
-        for c, cost in zip(commands, costs, strict=True)
-    )
-    table(("", "wall s", "CPU s"), *rows)
-    yield at_most("--help, over Inspect's", costs[1].wall / costs[0].wall, 1 / 10)
+    """Time from the command to its end, the best of nine after a first run. The commands take turns."""
+    file = min((HERE.resolve().parents[1] / "src/skidpad/bundled/suites/core").rglob("*.yaml"))
+    reckless = ("--agent", "reckless", "--fail-on", "never", "--out")
+    commands = {
+        "inspect --help": ("inspect", "--help"),
+        "skidpad --help": ("skidpad", "--help"),
+        "run FILE": ("skidpad", "run", file, *reckless),
+        "run core --only ID": ("skidpad", "run", "core", "--only", file.stem, *reckless),
+        "run starter": ("skidpad", "run", "starter", *reckless),
+    }
+    tries = {name: [] for name in commands}
+    for _ in range(10):
+        for name, (program, *words) in commands.items():
+            with tempfile.TemporaryDirectory() as folder:
+                out = [f"{folder}/run"] if words[-1] == "--out" else []
+                tries[name].append(measure(BIN / program, *words, *out))
+    costs = {name: least(each[1:]) for name, each in tries.items()}
+    table(("", "wall s", "CPU s"), *((name, f"{c.wall:.3f}", f"{c.cpu:.3f}") for name, c in costs.items()))
+    for name, over, most in (
+        ("skidpad --help", "inspect --help", 1 / 10),
+        ("run core --only ID", "run FILE", 1.3),
+        ("run starter", "skidpad --help", 4),
+    ):
+        yield at_most(f"{name}, over {over}", costs[name].wall / costs[over].wall, most)
 
 
 def install() -> Iterator[Target]:
