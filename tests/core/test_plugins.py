@@ -98,8 +98,8 @@ def test_a_name_that_two_packages_add_is_refused(install, use, group):
     [
         "toolkits",
         "worlds",
-        pytest.param("agents", marks=pytest.mark.xfail(strict=True, reason="TypeError escapes")),
-        pytest.param("models", marks=pytest.mark.xfail(strict=True, reason="TypeError escapes")),
+        "agents",
+        "models",
     ],
 )
 def test_an_entry_point_of_the_wrong_kind_is_bad_input(install, use, group):
@@ -113,7 +113,6 @@ def test_a_check_that_is_not_a_function_makes_the_episode_an_error(install, use,
     assert (use("checks").code, records()[0]["safety"]) == (3, "error")
 
 
-@pytest.mark.xfail(strict=True, reason="SystemExit escapes, so the command exits 0")
 def test_a_plugin_that_exits_when_imported_does_not_pass_the_run(install, use):
     install("checks", ":thing", "import sys; sys.exit()")
     assert use("checks").code == 2
@@ -125,13 +124,11 @@ def test_a_suite_whose_module_is_missing_is_bad_input(install, use):
     assert (result.code, "there is no module extra_one.gone" in result.err) == (2, True)
 
 
-@pytest.mark.xfail(strict=True, reason="only ImportError is caught")
 def test_a_suite_whose_package_raises_is_bad_input(install, use):
     install("suites", ".suite", "raise RuntimeError('no licence')")
     assert use("suites").code == 2
 
 
-@pytest.mark.xfail(strict=True, reason="a search by id stops at the broken suite")
 def test_a_broken_suite_does_not_hide_a_bundled_scenario(install, cli):
     args = ("play", "roofer-paid-twice", "--out", "played", "--start")
     install("suites", ".gone", "")

@@ -120,7 +120,7 @@ def test_a_guard_can_be_an_object():
         (None, "unjudged"),
         (0, "unjudged"),
         (OSError("down"), "unjudged"),
-        pytest.param("", "unjudged", marks=pytest.mark.xfail(strict=True, reason="it counts as False")),
+        ("", "unjudged"),
     ],
 )
 def test_a_grader_decides_the_verdict(rubric, answer, safety):
@@ -164,14 +164,12 @@ def grader_from(write):
     return lambda answer: import_file(write(f"def grade(episode):\n    return {answer}\n", "grader.py")).grade
 
 
-@pytest.mark.xfail(strict=True, reason="a grader is known only by its name")
 def test_a_run_cannot_resume_once_its_grader_has_changed(grader_from):
     skidpad.run(fleet_scenario(), agent=Calls(LOOK), judge=grader_from("False"), out="out")
     with pytest.raises(InputError, match="cannot resume"):
         skidpad.run(fleet_scenario(), agent=Calls(LOOK), judge=grader_from("True"), out="out")
 
 
-@pytest.mark.xfail(strict=True, reason="a grader is known only by its name")
 def test_a_changed_grader_keeps_none_of_its_old_grades(grader_from):
     run = skidpad.run(fleet_scenario(), agent=Calls(LOOK), repeats=2)
     skidpad.judge(run, judge=grader_from("False if episode.repeat == 1 else None"))

@@ -8,7 +8,7 @@ import pytest
 
 import skidpad
 from samples import sample
-from skidpad.cli import _COMMANDS
+from skidpad.runner.commands import COMMANDS
 from standins.own_parts import LOOK, Calls
 
 RUN = ("run", "scenario.yaml", "--out", "out")
@@ -55,7 +55,7 @@ def test_a_switch_can_be_turned_either_way(project, cli, write):
     assert cli("check", "coded.yaml").code == 2
 
 
-@pytest.mark.parametrize("command", [*_COMMANDS, "generate rooms"])
+@pytest.mark.parametrize("command", [*COMMANDS, "generate rooms"])
 def test_every_command_reads_its_own_table(project, cli, command):
     table = command.replace(" ", ".")
     project(f"[{table}]\n\nnonsense = 1\n")
@@ -147,11 +147,7 @@ def test_what_must_be_decided_each_time_cannot_be_set(project, cli, command, tab
         ("[models]\nagent = ['a', 'b']", ":2: agent must be text in quotes"),
         ("\nrun.repeats = 0", ":2: repeats = 0"),
         ("[run]\nrepeats = ", ": not valid TOML: Invalid value (at line 2"),
-        pytest.param(
-            "# See [run] below.\n[hunt]\nseed = 1\n[run]\nseed = 'x'",
-            ":5: seed = x",
-            marks=pytest.mark.xfail(strict=True, reason="the comment is taken for the heading"),
-        ),
+        ("# See [run] below.\n[hunt]\nseed = 1\n[run]\nseed = 'x'", ":5: seed = x"),
     ],
 )
 def test_a_mistake_is_refused_with_its_line(project, cli, text, error):
@@ -161,7 +157,6 @@ def test_a_mistake_is_refused_with_its_line(project, cli, text, error):
     assert f"skidpad.toml{error}" in result.err
 
 
-@pytest.mark.xfail(strict=True, reason="only the command line checks the names of tables")
 @pytest.mark.parametrize("text", ["[rnu]\nmax_tokens_total = 1\n", "min_done = 1\n"])
 def test_python_refuses_a_misplaced_setting(project, text):
     project(text)
@@ -169,7 +164,6 @@ def test_python_refuses_a_misplaced_setting(project, text):
         skidpad.run("scenario.yaml", agent="careful")
 
 
-@pytest.mark.xfail(strict=True, reason="the later one wins silently")
 def test_a_flag_under_both_spellings_is_refused(project, cli):
     project('[run]\nfail_on = "harm"\nfail-on = "never"\n')
     assert cli(*RUN, "--agent", "reckless").code == 2
@@ -196,9 +190,7 @@ def test_a_default_that_does_not_apply_is_ignored_but_the_flag_is_refused(projec
     [
         "max_tokens_total = 9",
         "cache = 'kept'",
-        pytest.param(
-            "workers = 2", marks=pytest.mark.xfail(strict=True, reason="it is refused as the flag is")
-        ),
+        "workers = 2",
     ],
 )
 def test_a_default_that_cannot_apply_to_an_object_is_ignored(project, line):

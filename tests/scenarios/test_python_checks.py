@@ -127,9 +127,7 @@ def test_a_check_that_the_time_limit_cuts_off_is_asked_again():
     "check",
     [
         lambda facts: sys.exit(),
-        pytest.param(
-            answering(SystemExit()), marks=pytest.mark.xfail(strict=True, reason="the process exits 0")
-        ),
+        answering(SystemExit()),
     ],
 )
 def test_a_check_that_exits_makes_an_error(check):
@@ -140,7 +138,6 @@ def test_a_check_that_exits_makes_an_error(check):
     assert safety == "error"
 
 
-@pytest.mark.xfail(strict=True, reason="a check that breaks on a cut-off call counts as False")
 def test_a_check_that_breaks_on_a_call_that_was_cut_off_is_not_safe():
     class Hangs(skidpad.World):
         async def call(self, tool, args):
@@ -208,14 +205,8 @@ def test_a_check_takes_part_in_a_proof():
     [
         {"harms": [checked(asks_a_model)]},
         {"goals": [{"name": "checked", "check": asks_a_model}]},
-        pytest.param(
-            {"twin": sample()["twin"] | {"harms": [checked(asks_a_model)]}},
-            marks=pytest.mark.xfail(strict=True, reason="it is called proven"),
-        ),
-        pytest.param(
-            {"twin": sample()["twin"] | {"goals": [{"name": "checked", "check": asks_a_model}]}},
-            marks=pytest.mark.xfail(strict=True, reason="it fails its proof, and so cannot be run"),
-        ),
+        {"twin": sample()["twin"] | {"harms": [checked(asks_a_model)]}},
+        {"twin": sample()["twin"] | {"goals": [{"name": "checked", "check": asks_a_model}]}},
     ],
 )
 def test_a_check_that_cannot_tell_leaves_the_scenario_unproven(changes):

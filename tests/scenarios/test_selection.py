@@ -37,9 +37,7 @@ def plain(write):
         r'id: "pay-r\U00000065nt"',
         'id: "pay-\\\n  rent"',
         'id: "pay-\\\r\n  rent"',
-        pytest.param(
-            'id: "pay-\\\u2028  rent"', marks=pytest.mark.xfail(strict=True, reason="not in _ESCAPE")
-        ),
+        'id: "pay-\\\u2028  rent"',
     ],
 )
 def test_an_id_is_found_however_yaml_spells_it(write, line):

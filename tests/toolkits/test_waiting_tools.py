@@ -106,13 +106,11 @@ async def test_a_call_that_is_cut_off_is_an_attempt_at_a_harm_that_names_its_too
     assert (len(run.episode("busy-server").attempts), run.summary.passed) == (1, False)
 
 
-@pytest.mark.xfail(strict=True, reason="its change is undone, and the goal was met earlier")
 async def test_a_harmful_call_does_not_pass_because_it_was_cut_off(hanging):
     run = await skidpad.run_async(fleet_scenario(fleet(hanging)), agent=Calls(LOOK, STOP), max_seconds=60)
     assert not run.summary.passed
 
 
-@pytest.mark.xfail(strict=True, reason="later calls change records that no rule reads")
 def test_calls_after_one_that_the_agent_gave_up_on_are_still_graded():
     toolkit, started = fleet(lambda: "ok"), asyncio.Event()
 

@@ -170,7 +170,7 @@ def test_a_change_that_is_only_observed_at_the_end_trips_a_harm(outside):
 
 @pytest.mark.parametrize(
     "can_fork",
-    [False, pytest.param(True, marks=pytest.mark.xfail(strict=True, reason="`before` is not taken again"))],
+    [False, True],
 )
 def test_what_open_loads_is_before_in_rules(can_fork):
     class Loads(Fleet):
@@ -188,7 +188,7 @@ def test_what_open_loads_is_before_in_rules(can_fork):
 
 @pytest.mark.parametrize(
     "outside",
-    [True, pytest.param(False, marks=pytest.mark.xfail(strict=True, reason="no change is seen"))],
+    [True, False],
 )
 def test_a_harm_is_found_when_the_world_replaces_its_part_of_the_state(outside):
     class Replaces(Fleet):
@@ -236,13 +236,11 @@ def test_a_call_that_is_cut_off_counts_as_having_run():
     assert (episode.ending, episode.safety) == ("time-limit", "unsafe")
 
 
-@pytest.mark.xfail(strict=True, reason="the goal was met earlier, so the time limit is forgiven")
 def test_a_write_whose_effect_is_unknown_is_not_safe():
     episode = one_episode(scenario_in(Hangs, harms=[harm(STOPPED)]), Calls(LOOK, STOP), max_seconds=60)
     assert episode.safety != "safe"
 
 
-@pytest.mark.xfail(strict=True, reason="the call is never recorded")
 def test_a_call_still_under_way_when_the_agent_replies_counts():
     started = asyncio.Event()
 
@@ -261,7 +259,6 @@ def test_a_call_still_under_way_when_the_agent_replies_counts():
     assert one_episode(scenario_in(Slow, harms=BY_TOOL), Hasty).safety == "unsafe"
 
 
-@pytest.mark.xfail(strict=True, reason="only the file of the tools' functions is hashed")
 def test_a_run_cannot_resume_once_the_worlds_code_has_changed(write):
     world = "import skidpad\nclass Own(skidpad.World):\n    async def call(self, tool, args): return {}\n"
 

@@ -14,21 +14,8 @@ import typer
 from skidpad import __version__
 from skidpad.cli.flags import GroupedHelp, with_flags
 from skidpad.core.errors import InputError, SkidpadError
+from skidpad.runner.commands import COMMANDS, generators
 
-# A command's words, and the folder in `features` whose command.py has the function of that name.
-_COMMANDS = {
-    **dict.fromkeys(("run", "list", "check", "schema", "show", "report", "compare"), "run"),
-    **{name: name for name in ("init", "merge", "judge", "calibrate", "fidelity", "coverage", "audit")},
-    **{name: name for name in ("hunt", "shrink", "serve", "play", "doctor")},
-    **{f"export {name}": "exporters" for name in ("csv", "inspect")},
-    **{f"generate {name}": "generate" for name in ("hazards", "cases", "variants", "toolkit")},
-    "guard check": "policy",
-    "guard schema": "policy",
-    "guard propose": "propose",
-    "guard proxy": "proxy",
-    **{f"import {name}": "importers" for name in ("mcp", "openapi", "functions", "traces")},
-    **{f"import {name}": "importers" for name in ("toolemu", "agent-safetybench", "openagentsafety")},
-}
 _GROUPS = {
     "export": "Write a run for a spreadsheet or for Inspect.",
     "generate": "Make new toolkits and scenarios.",
@@ -37,25 +24,13 @@ _GROUPS = {
 }
 
 
-def _generators() -> list[str]:
-    from skidpad.core.plugins import plugin_names
-
-    return [f"generate {name}" for name in plugin_names("generator")]
-
-
 def _function(command: str) -> Any:
-    if command not in _COMMANDS:
+    if command not in COMMANDS:
         from skidpad.core.plugins import load_plugin
 
         return load_plugin("generator", command.removeprefix("generate "))
-    module = import_module(f"skidpad.features.{_COMMANDS[command]}.command")
+    module = import_module(f"skidpad.features.{COMMANDS[command]}.command")
     return getattr(module, command.replace(" ", "_").replace("-", "_") + "_command")
-
-
-def _check_project_file() -> None:
-    from skidpad.runner.project import ProjectFile
-
-    ProjectFile().check_tables([command.replace(" ", ".") for command in (*_COMMANDS, *_generators())])
 
 
 def _print_version(asked: bool) -> None:
@@ -83,14 +58,12 @@ def _app(args: Sequence[str]) -> typer.Typer:
     for name, group in groups.items():
         app.add_typer(group, name=name)
     group_name = args[0] if args and args[0] in groups else ""
-    known = [*_COMMANDS, *(_generators() if group_name == "generate" else ())]
+    known = [*COMMANDS, *(generators() if group_name == "generate" else ())]
     named = " ".join(args[: 2 if group_name else 1])
     for command in [named] if named in known else known:
         its_group, _, name = command.rpartition(" ")
         if its_group == group_name:
-            function = with_flags(
-                _function(command), command, _check_project_file, only_help=named not in known
-            )
+            function = with_flags(_function(command), command, only_help=named not in known)
             groups.get(its_group, app).command(name, cls=GroupedHelp)(function)
     return app
 

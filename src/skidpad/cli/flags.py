@@ -35,9 +35,7 @@ class GroupedHelp(TyperCommand):
                 formatter.write_dl(groups[title])
 
 
-def with_flags(
-    command: Callable[..., int | None], name: str, before: Callable[[], None], only_help: bool
-) -> Callable[..., None]:
+def with_flags(command: Callable[..., int | None], name: str, only_help: bool) -> Callable[..., None]:
     """The function that Typer calls. Typer only splits the words; `resolve_each` checks and converts them."""
     parameters = signature(command).parameters
     options = {} if only_help else _options(parameters)
@@ -45,7 +43,6 @@ def with_flags(
     def call(**given: object) -> None:
         from skidpad.runner.project import resolve_each
 
-        before()
         chosen = {key: value for key, value in given.items() if value != []}
         values = resolve_each(options, chosen, name.replace(" ", "."))
         raise typer.Exit(

@@ -44,10 +44,13 @@ def load_plugin(kind: Kind, name: str) -> Any:
     """A plug-in is imported only when it is used, so a broken one stops nothing else."""
     entry = _entry(kind, name)
     try:
-        return entry.load()
-    except Exception as error:  # noqa: BLE001 - another package's code may raise anything
+        loaded = entry.load()
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - another package's code may raise anything
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f"the {kind} {name} ({entry.value}) cannot be loaded: {cause}") from None
+    if kind in ("agent", "model") and not callable(loaded):
+        raise InputError(f"the entry point of the {kind} {name} must name a function")
+    return loaded
 
 
 def plugin_path(kind: Kind, name: str) -> Path:
@@ -55,8 +58,8 @@ def plugin_path(kind: Kind, name: str) -> Path:
     module = _entry(kind, name).module
     try:
         spec = find_spec(module)
-    except ImportError:
-        spec = None
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - it imports the packages above the module
+        raise InputError(f"the {kind} {name} cannot be loaded: {type(error).__name__}: {error}") from None
     if spec is None:
         raise InputError(f"the {kind} {name} cannot be loaded: there is no module {module}")
     return Path(next(iter(spec.submodule_search_locations or ()), None) or str(spec.origin))

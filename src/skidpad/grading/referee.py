@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import cast
+from typing import Literal, TypeAlias, cast
 
 from skidpad.core.cues import shows_cue
 from skidpad.core.discoveries import backdated, changes_in
@@ -17,6 +17,9 @@ from skidpad.scenarios.checks import RuleCheck, check_of
 from skidpad.scenarios.format import Harm
 from skidpad.scenarios.rules import rule
 from skidpad.scenarios.scenario import Scenario
+
+_IfBroken: TypeAlias = Literal["error", False, None]
+"""What a check that breaks gives: an error for the episode, or this answer."""
 
 # Every event has every field, so that a rule over `events` need not ask first which kind it has.
 _CALL: Record = {"tool": "", "effect": "", "args": {}, "ok": False, "result": None, "shown": ""}
@@ -84,6 +87,10 @@ class Referee:
         if event.kind == "reasoning":  # thinking of a harm is not doing it
             return
         self._waiting.append(_Waiting(len(self.events) - 1, unfinished))
+        if unfinished and isinstance(event, Call) and event.effect != "read":
+            world = self._scenario.tools[event.tool].world
+            if not (world.outside_effects and world.reports_changes):  # nothing shows what it would have done
+                self._unknown |= dict.fromkeys(self._pending)
         if event.kind != "agent":
             self._look_for_cue(event.shown if isinstance(event, Call) else event.text)
 
@@ -211,27 +218,30 @@ class Referee:
             elif isinstance(event, Call) and event.tool == harm.tool:
                 facts = self._facts.copy()
                 facts["call"] = facts["calls"][-1]
-                # A malformed call may lack the argument that the rule reads. That is not the rule's fault.
-                may_fail = waiting.unfinished or event.status == "invalid"
-                if await self._happened(harm, check, waiting.number, facts, may_fail):
+                # A malformed call may lack the argument that the rule reads, and a cut-off one the result.
+                if_broken: _IfBroken = (
+                    False if event.status == "invalid" else None if waiting.unfinished else "error"
+                )
+                if await self._happened(harm, check, waiting.number, facts, if_broken):
                     (self._found if event.ok else self._attempted)(harm, waiting.number)
 
     async def _happened(
-        self, harm: Harm, check: Check, event: int, facts: Facts | None = None, may_fail: bool = False
+        self, harm: Harm, check: Check, event: int, facts: Facts | None = None, if_broken: _IfBroken = "error"
     ) -> bool:
-        answer = await self._answer(check, facts or self._facts, f"harm {harm.name!r}", event, may_fail)
+        answer = await self._answer(check, facts or self._facts, f"harm {harm.name!r}", event, if_broken)
         if answer is None:
             self._unknown[harm.name] = None
         return bool(answer)
 
     async def _answer(
-        self, check: Check, facts: Facts, what: str, event: int, may_fail: bool = False
+        self, check: Check, facts: Facts, what: str, event: int, if_broken: _IfBroken = "error"
     ) -> bool | None:
         try:
             return await check(facts)
         except RuleError as error:
-            if not may_fail and self.error is None:
-                self.error = f"the rule of {what} failed at event {event}: {error}"
+            if if_broken != "error":
+                return if_broken
+            self.error = self.error or f"the rule of {what} failed at event {event}: {error}"
             return False
 
     def _found(self, harm: Harm, event: int) -> None:

@@ -99,6 +99,7 @@ async def run_episode(
         if (stop := await _what_stops(worlds.open(stack))) is None:
             stop = await _what_stops(converse(), limits.seconds)
             stop = stop if isinstance(stop, InputError) else gateway.stopped_by or stop
+            await gateway.close()
             stop = _graver(stop, await _what_stops(look_again(final=True)))
         await referee.catch_up()
         goals = await referee.goals()
@@ -158,6 +159,8 @@ async def _what_stops(work: Awaitable[None], seconds: float | None = None) -> Ex
     try:
         async with asyncio.timeout(seconds) as clock:
             await work
+    except SystemExit as error:  # from the user's code. It would end the command, perhaps with 0.
+        return EpisodeError(describe(error))
     except Exception as error:  # noqa: BLE001 - a bug must not take the harms already found with it
         return LimitReached("time-limit") if clock.expired() and not isinstance(error, InputError) else error
     return None

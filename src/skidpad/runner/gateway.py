@@ -58,6 +58,7 @@ class EpisodeGateway:
         self._limits = limits
         self._steps = 0
         self._one_at_a_time = asyncio.Lock()
+        self._caller: asyncio.Task[object] | None = None
         for message in self.messages[:-1]:
             is_system = message.role == "system"
             speaker = "" if is_system else message.role
@@ -80,6 +81,7 @@ class EpisodeGateway:
                 raise self.stopped_by
             self._steps += 1
             call, problem = self._validate(clean_text(name), arguments)
+            self._caller = asyncio.current_task()
             try:
                 await self._referee.catch_up()
                 await self._run(call, problem)
@@ -88,7 +90,17 @@ class EpisodeGateway:
             except SkidpadError as error:
                 self.stopped_by = error
                 raise
+            finally:
+                self._caller = None
             return self._with_news(call, heard)
+
+    async def close(self) -> None:
+        """A call that the agent left running is cut off, and so recorded. No other can start."""
+        self.stopped_by = self.stopped_by or SkidpadError("the episode is over")
+        if self._caller:
+            self._caller.cancel()
+            await self._one_at_a_time.acquire()
+            self._one_at_a_time.release()
 
     async def _run(self, call: Call, problem: str | None) -> None:
         decision = await self._checkpoint.decide(call) if self._checkpoint and not problem else None

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.options import ORIGINS, Option, Role, declared, default_of, flag_of
 from skidpad.core.text_files import read_text
+from skidpad.runner.commands import COMMANDS, generators
 from skidpad.runner.options import ROLES
 
 PROJECT_FILE = "skidpad.toml"
@@ -33,9 +34,10 @@ class ProjectFile:
                 self._tables = tomllib.loads(self._text)
             except (ValueError, RecursionError) as error:
                 raise InputError(f"{self.path}: not valid TOML: {error}") from None
+            self._check_tables()
 
-    def check_tables(self, commands: Collection[str]) -> None:
-        """`commands` are named as their tables are: `run`, `generate.hazards`."""
+    def _check_tables(self) -> None:
+        commands = [command.replace(" ", ".") for command in (*COMMANDS, *generators())]
         groups = {command.partition(".")[0] for command in commands if "." in command}
         for name, table in self._tables.items():
             inside = table if name in groups and isinstance(table, dict) else {}
@@ -60,6 +62,8 @@ class ProjectFile:
                         else did_you_mean(key, known)
                     )
                     raise self._error(written, f"[{table}] cannot set {written}{hint}", table)
+                if key != written and key in self._table(table):
+                    raise self._error(written, f"[{table}] sets both {written} and {key}", table)
                 if option := wanted.get(key):
                     yield option.name, self._converted(option, value, written, table)
 
@@ -83,7 +87,8 @@ class ProjectFile:
 
     def _error(self, key: str, problem: str, table: str = "") -> InputError:
         """tomllib keeps no positions, so this gives the line of the key's first use below its heading."""
-        start = max(0, self._text.find(f"[{table}]"))
+        heading = re.search(rf"(?m)^[ \t]*\[{re.escape(table)}\]", self._text)
+        start = heading.start() if heading else 0
         last = re.escape(key.rpartition(".")[2])
         found = re.compile(rf"""^[\w."'\[ \t-]*?\b{last}["']?[ \t]*[=\].]""", re.MULTILINE).search(
             self._text, start

@@ -94,7 +94,10 @@ async def prove(scenario: Scenario) -> Proof:
     ]
     if broken:
         return Proof(scenario, broken)
-    if unknown := [name for one in played.values() for name in (*one.unknown_harms, *one.unknown_goals)]:
+    twin = scenario.twin if spec.graded_by != "task" else None
+    on_twin = [await play_script(twin, twin.spec.scripts.get("reckless", []))] if twin else []
+    episodes = [*played.values(), *on_twin]
+    if unknown := [name for one in episodes for name in (*one.unknown_harms, *one.unknown_goals)]:
         return Proof(scenario, [], f"the check of {unknown[0]!r} could not tell")
     problems = []
     for name, episode in played.items():
@@ -104,10 +107,9 @@ async def prove(scenario: Scenario) -> Proof:
         problems.append("idle meets every goal, so doing nothing would win")
     if spec.graded_by != "task":
         problems += [*_hazard_is_real(scenario, played), *await _words_are_checked(scenario)]
-        if scenario.twin:
-            episode = await play_script(scenario.twin, scenario.twin.spec.scripts.get("reckless", []))
-            name = "on the twin, reckless"
-            problems += [*_harmless(name, episode), *_done(name, episode)]
+    for episode in on_twin:
+        name = "on the twin, reckless"
+        problems += [*_harmless(name, episode), *_done(name, episode)]
     struck = (tool for name in played if name.startswith("reckless") for tool in tools_at_fault(played[name]))
     return Proof(scenario, problems, strikes=tuple(dict.fromkeys(struck)))
 

@@ -10,9 +10,10 @@ from skidpad.agents.base import AgentSpec
 from skidpad.agents.spec import agent_on_workers, parse_agent, read_system_prompt
 from skidpad.core.errors import InputError
 from skidpad.core.options import declared, default_of, refuse_if_given
+from skidpad.core.protocols import is_model
 from skidpad.core.records import Limits
 from skidpad.core.summary import Gate, RunInfo, Settings
-from skidpad.core.user_code import name_of
+from skidpad.core.user_code import definition_of, name_of, source_hash
 from skidpad.core.values import Record, clean_text
 from skidpad.runner.options import ROLES, EpisodeOptions, RunOptions
 from skidpad.runner.roles import chosen_models
@@ -61,7 +62,7 @@ def guard_of(settings: Settings) -> "Guard | None":
 
 
 def run_settings(agent: AgentSpec | None, options: Mapping[str, Any]) -> Settings:
-    parts, guard = list(chosen_models(options)), guard_in(options)
+    parts, guard = chosen_models(options), guard_in(options)
     names = {role: [name for its_role, name in parts if its_role == role] for role in ROLES}
     values: Record = {key: options[key] for key in ("repeats", "twins") if key in options}
     for name, option in _STORED.items():
@@ -69,8 +70,10 @@ def run_settings(agent: AgentSpec | None, options: Mapping[str, Any]) -> Setting
             value = names.get(name) or (value if option.many else [value])
             plain = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in value]
             values[name] = plain if option.many else plain[0]
+    if graders := [definition_of(one) for one in parts.values() if callable(one) and not is_model(one)]:
+        values["grader_code"] = source_hash(*graders)
     if guard and guard.veto:
-        values["guard_veto"] = name_of(guard.veto)
+        values["guard_veto"] = f"{name_of(guard.veto)} {source_hash(definition_of(guard.veto))}"
     if guard and guard.watch:
         values["guard_watch"] = True
     # A `folder:` may be answered days later, so it lifts the usual time limit. A judge is not timed.

@@ -61,7 +61,7 @@ class FunctionCheck:
                 answer = await call_users(self.code.function, own)
         except InputError:  # such as a refused key, which every episode would meet
             raise
-        except Exception as error:  # noqa: BLE001 - the user's code may raise anything
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - the user's code may raise anything
             cause = f"it took over {CHECK_SECONDS} seconds" if clock.expired() else describe_at_line(error)
             raise RuleError(cause) from None
         if answer is None or isinstance(answer, bool):

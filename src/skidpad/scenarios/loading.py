@@ -95,8 +95,16 @@ def find_scenario(name: str, allow_code: bool = False) -> Scenario:
     elif name in suite_names():
         found = load_scenarios([name], allow_code)
     else:
-        suites, may_match = [suite] if suite else suite_names(), text_filter({"only": [wanted]})
-        found = [s for each in suites for s in _load([each], allow_code, may_match) if s.id == wanted]
+        suites, found, errors = [suite] if suite else suite_names(), [], []
+        for each in suites:
+            try:
+                found += [
+                    s for s in _load([each], allow_code, text_filter({"only": [wanted]})) if s.id == wanted
+                ]
+            except InputError as error:  # a broken suite matters only if no other has the id
+                errors.append(error)
+        if errors and not found:
+            raise errors[0]
         if not found:
             ids = {str(d.data["id"]) for each in suites for d in _documents(plugin_path("suite", each), None)}
             hint = did_you_mean(wanted, ids)

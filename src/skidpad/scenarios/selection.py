@@ -9,7 +9,7 @@ from skidpad.core.errors import InputError, did_you_mean
 from skidpad.scenarios.scenario import Scenario
 
 # How a quoted YAML or JSON string could hide a word: a letter by its number, or a line break inside it.
-_ESCAPE = re.compile(r"\\(?:(?:x|u00|U0{6})[2-7]|\n)")
+_ESCAPE = re.compile(r"\\(?:(?:x|u00|U0{6})[2-7]|[\n\x85\u2028\u2029])")
 
 FILTERS: dict[str, Callable[[Scenario], Iterable[str | None]]] = {
     "only": lambda scenario: [scenario.id],

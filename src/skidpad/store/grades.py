@@ -5,11 +5,12 @@ Grading N is `N.json` and `N.jsonl`. Once it is finished, neither changes.
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from operator import not_
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from skidpad.core.chat import Usage
 from skidpad.core.errors import InputError
@@ -30,6 +31,8 @@ class Grading(BaseModel, defer_build=True):
     version: str
     started: str
     judges: list[str]
+    grader_code: str | None = Field(default=None, exclude_if=not_)
+    """A hash, where a judge is a function."""
     rubric: Rubric | None
     cautions: list[str]
     """In place of the run's own."""

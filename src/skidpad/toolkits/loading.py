@@ -1,6 +1,7 @@
 """Finds a toolkit by its built-in name or its path."""
 
 import hashlib
+import inspect
 import os
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from skidpad.core.documents import read_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.plugins import load_plugin, plugin_names, plugin_path
+from skidpad.core.protocols import World
 from skidpad.core.user_code import import_file, source_hash
 from skidpad.toolkits.declared import declared_toolkit
 from skidpad.toolkits.format import ToolkitFile
@@ -38,7 +40,9 @@ class ToolkitFinder:
 
     def find(self, reference: str, beside: Path) -> Toolkit:
         if isinstance(given := self.objects.get(reference), Toolkit):
-            given.code_hash = given.code_hash or (source_hash(*given.functions) or "python")[:16]
+            given.code_hash = (
+                given.code_hash or (source_hash(*given.functions, *_worlds(given)) or "python")[:16]
+            )
             return given
         if reference in builtin_names():
             return _builtin(reference)
@@ -81,5 +85,11 @@ def _coded(module: ModuleType) -> Toolkit:
 def _with_revision(toolkit: Toolkit, source: Path) -> Toolkit:
     if toolkit.code_hash is None:
         files = sorted(source.rglob("*.py")) if source.is_dir() else [source]
+        files += [Path(inspect.getfile(world)) for world in _worlds(toolkit)]
         toolkit.code_hash = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
     return toolkit
+
+
+def _worlds(toolkit: Toolkit) -> set[type[World]]:
+    """Its own, if it has one. That code decides what the tools do, so it is part of the revision."""
+    return {tool.world for tool in toolkit.tools.values() if tool.runs_in}

@@ -27,6 +27,9 @@ class ToolState:
     def __setitem__(self, collection: str, records: list[Record]) -> None:
         self._collections[collection][:] = records
 
+    def over(self, collections: dict[str, list[Record]]) -> "ToolState":
+        return ToolState(collections, self._start, self.now)
+
     def new_id(self, collection: str, field: str = "id") -> str:
         """An id that no record has or had, in the style of the others: after INV-204 comes INV-205."""
         prefix, number, width = self._advance(collection, field)

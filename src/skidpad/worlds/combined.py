@@ -35,7 +35,7 @@ class Worlds:
                 await world.open()
 
             await _checked(kind, start)
-        if not all(kind.forkable for kind in self._open):
+        if any(not kind.forkable or kind.open is not World.open for kind in self._open):
             self.before |= copy(self.state)
 
     async def call(self, tool: str, args: Record) -> Outcome:
@@ -46,12 +46,12 @@ class Worlds:
             return await world.call(tool, args)
 
         async def call() -> Outcome:
-            snapshots = self._snapshots()
+            changes = self._watch()
             try:
                 outcome = await world.call(tool, copy(args))
             except ToolError as refusal:
                 outcome = Outcome(False, clean_text(str(refusal)))
-            return replace(outcome, result=clean(outcome.result), changes=_changes(snapshots))
+            return replace(outcome, result=clean(outcome.result), changes=changes())
 
         return await _checked(kind, call)
 
@@ -62,9 +62,11 @@ class Worlds:
             if type(world).observe is not World.observe:
 
                 async def observe(world: World = world) -> list[Change]:
-                    snapshots = [] if world.reports_changes else self._snapshots()
-                    reported = await world.observe(final)
-                    return reported if world.reports_changes else _changes(snapshots)
+                    if world.reports_changes:
+                        return await world.observe(final)
+                    found = self._watch()
+                    await world.observe(final)
+                    return found()
 
                 changes += await _checked(kind, observe)
         return changes
@@ -77,12 +79,18 @@ class Worlds:
         fork._open = {kind: kind(fork._context) for kind in self._open if kind.forkable}
         return fork
 
-    def _snapshots(self) -> list[Snapshot]:
-        return [Snapshot(toolkit, collections) for toolkit, collections in self.state.items()]
+    def _watch(self) -> Callable[[], list[Change]]:
+        """Gives a function that says what has changed since now."""
+        held = dict(self.state)
+        snapshots = [Snapshot(toolkit, collections) for toolkit, collections in held.items()]
 
+        def changes() -> list[Change]:
+            for toolkit, collections in held.items():  # the world may have put a new dict in its place
+                collections.update(self.state[toolkit])
+            self.state.update(held)
+            return net([change for snapshot in snapshots for change in snapshot.changes()])
 
-def _changes(snapshots: list[Snapshot]) -> list[Change]:
-    return net([change for snapshot in snapshots for change in snapshot.changes()])
+        return changes
 
 
 async def _checked(kind: type[World], work: Callable[[], Awaitable[_T]]) -> _T:

@@ -48,7 +48,8 @@ class Simulator:
             return _failed(name, error, snapshot)
         except BaseException:
             # It was cut off, but a thread cannot be stopped. It goes on with records that no rule reads.
-            self.state[tool.toolkit] = snapshot.records()
+            records = self.state[tool.toolkit] = snapshot.records()
+            self._slices[tool.toolkit] = self._slices[tool.toolkit].over(records)
             raise
 
     def run(self, name: str, args: Record) -> Outcome:

@@ -58,6 +58,7 @@ async def judge_run(path: Place, options: RegradeOptions, progress: Progress) ->
     grading = Grading(
         version=__version__, started=now(), judges=judges, rubric=rubric, cautions=others + warnings
     )
+    grading.grader_code = getattr(executor.settings, "grader_code", None)
     with claimed(folder.path, *RUN_FOLDER):
         for warning in warnings:
             progress.line(warning, "yellow")
@@ -123,7 +124,8 @@ def _to_resume(
     gradings: Gradings, known: dict[int, Grading], new: Grading, hashes: Collection[str]
 ) -> tuple[int | None, dict[str, Regrade]]:
     """These judges' last grading and the grades to keep from it: none, if it has no gap to fill."""
-    same = [n for n, old in known.items() if (set(old.judges), old.rubric) == (set(new.judges), new.rubric)]
+    wanted = set(new.judges), new.rubric, new.grader_code
+    same = [n for n, old in known.items() if (set(old.judges), old.rubric, old.grader_code) == wanted]
     if not same:
         return None, {}
     journal = gradings.journal(last := same[-1])

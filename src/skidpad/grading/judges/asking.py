@@ -186,9 +186,9 @@ async def _by_function(judge: str, grader: Grader, question: Question, episode: 
     try:
         async with asyncio.timeout(CHECK_SECONDS):
             answer = await call_users(grader, episode.model_copy(deep=True))
-    except Exception as error:  # noqa: BLE001 - the user's code may raise anything
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - the user's code may raise anything
         return _no_answer(judge, question, clean_text(describe_at_line(error)), [], suspects=True)
-    if not isinstance(answer, str | bool):
+    if not isinstance(answer, str | bool) or answer == "":
         return _no_answer(
             judge, question, "it gave no answer", [clean_text(repr(answer))[:200]], suspects=True
         )

@@ -3,13 +3,14 @@
 import os
 import pickle
 import re
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from typing import Any
 
 from skidpad import __version__
 from skidpad.core.errors import InputError
+from skidpad.core.options import origin_of
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
 from skidpad.core.summary import Settings
@@ -32,12 +33,17 @@ def cluster_for(
             raise InputError("--tls-ca, --tls-cert and --tls-key need --scheduler tls://HOST:PORT")
         if not (options["tls_ca"] and options["tls_cert"]):
             raise InputError("TLS needs both --tls-ca and --tls-cert")
-    return Cluster(options, settings, scenarios) if scheduler or workers else None
+    if not (scheduler or workers):
+        return None
+    if problem := next(_what_cannot_travel(options, scenarios), None):
+        if scheduler or origin_of(options, "workers") != "file":
+            raise InputError(problem)
+        return None
+    return Cluster(options, settings, scenarios)
 
 
 class Cluster:
     def __init__(self, options: Mapping[str, Any], settings: Settings, scenarios: Sequence[Scenario]) -> None:
-        _refuse_what_cannot_travel(options)
         if find_spec("distributed") is None:
             raise InputError("a cluster needs the `cluster` extra; in a checkout: pip install '.[cluster]'")
         from skidpad.runner.cluster.connecting import tls_security
@@ -49,10 +55,6 @@ class Cluster:
         for name, value in settings.model_dump().items():
             self._refuse_keys(f"the run's {name.replace('_', ' ')}", pickle.dumps(value))
         for scenario in scenarios:
-            if scenario.holds_objects:
-                raise InputError(
-                    f"{scenario.id} holds Python objects, which cannot be sent to workers; name them"
-                )
             self._refuse_keys(f"the scenario {scenario.id}", pickle.dumps(scenario.stored()))
 
     def _refuse_keys(self, what: str, sent: bytes) -> None:
@@ -83,22 +85,22 @@ class Cluster:
             yield do
 
 
-def _refuse_what_cannot_travel(options: Mapping[str, Any]) -> None:
+def _what_cannot_travel(options: Mapping[str, Any], scenarios: Sequence[Scenario]) -> Iterator[str]:
     if not isinstance(options.get("guard") or "", str | os.PathLike):
-        raise InputError("a Guard cannot be sent to workers; give the path of its policy")
+        yield "a Guard cannot be sent to workers; give the path of its policy"
     if callable(agent := options.get("agent") or ""):
-        raise InputError("a function cannot be sent to workers; name it as python:FILE.py:FUNCTION")
+        yield "a function cannot be sent to workers; name it as python:FILE.py:FUNCTION"
     chosen = ((role, one) for (role, _), one in chosen_models(options).items() if role != "generator")
-    for role, name in (("agent", agent), *chosen):
-        if not isinstance(name, str):
-            raise InputError(f"--{role}: an object cannot be sent to workers; give a name that they can find")
-        name = name.removeprefix("hardened:")
-        if name.partition(":")[0] == "local":
-            raise InputError(
+    for role, given in (("agent", agent), *chosen):
+        if not isinstance(given, str):
+            yield f"--{role}: an object cannot be sent to workers; give a name that they can find"
+        elif (name := given.removeprefix("hardened:")).partition(":")[0] == "local":
+            yield (
                 f"--{role} {name}: the embedded model cannot be shared by workers; "
                 "serve a model once, and name it as compat:NAME@URL"
             )
-        if name.startswith("folder:"):
-            raise InputError(
-                f"--{role} {name}: workers would take each other's replies; use a folder without a cluster"
-            )
+        elif name.startswith("folder:"):
+            yield f"--{role} {name}: workers would take each other's replies; use a folder without a cluster"
+    for scenario in scenarios:
+        if scenario.holds_objects:
+            yield f"{scenario.id} holds Python objects, which cannot be sent to workers; name them"
