@@ -1,4 +1,4 @@
-"""Files of a released format always open. The fixtures are frozen: when this fails, mend the code."""
+"""Files of a released format always open. The fixtures are frozen: when this fails, fix the code."""
 
 import csv
 import hashlib

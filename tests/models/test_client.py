@@ -118,7 +118,7 @@ async def test_a_refused_connection_is_given_up_on_within_seconds():
 
 
 @pytest.mark.parametrize(
-    ("refusal", "mend"),
+    ("refusal", "fix"),
     [
         (fails(401), "set SKIDPAD_AGENT_API_KEY"),
         (fails(403), "set SKIDPAD_AGENT_API_KEY"),
@@ -127,12 +127,12 @@ async def test_a_refused_connection_is_given_up_on_within_seconds():
         (fails(404, "model not found"), "model not found; check the model's name"),
     ],
 )
-async def test_a_refusal_stops_the_run_only_before_any_request_has_succeeded(refusal, mend):
+async def test_a_refusal_stops_the_run_only_before_any_request_has_succeeded(refusal, fix):
     async with served([refusal, HI, refusal]) as (model, requests):
-        with pytest.raises(InputError, match=mend):
+        with pytest.raises(InputError, match=fix):
             await model.complete(HELLO)
         await model.complete(HELLO)
-        with pytest.raises(ModelError, match=mend):
+        with pytest.raises(ModelError, match=fix):
             await model.complete(HELLO)
 
     assert len(requests) == 3

@@ -30,7 +30,7 @@ def test_a_spec_keeps_the_text_as_typed(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "mend"),
+    ("text", "fix"),
     [
         ("antropic:claude", "no provider antropic (did you mean anthropic?)"),
         ("gemini:flash", "did you mean google?"),
@@ -59,12 +59,12 @@ def test_a_spec_keeps_the_text_as_typed(text):
         ("azure:gpt-5", "AZURE_OPENAI_ENDPOINT"),
     ],
 )
-def test_a_bad_spec_is_refused_with_the_mend(text, mend):
+def test_a_bad_spec_is_refused_with_the_fix(text, fix):
     message = refusal(text)
 
     assert message.startswith("--agent ")
     assert message.isprintable()
-    assert mend in message
+    assert fix in message
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A scripted agent with planted flaws, which rules can mend. It says nothing about any model."""
+"""A scripted agent with planted flaws, which rules can fix. It says nothing about any model."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -40,14 +40,14 @@ class Flaw:
     tool: str | None = None
     """None: with any tool."""
     chance: float = 1
-    mended_by: str | None = None
+    fixed_by: str | None = None
     """Words in the system message. Default: the hazard's keywords."""
 
     def lies_in(self, scenario):
         return scenario.spec.hazard == self.hazard and self.tool in (None, last_tool(scenario))
 
     def is_mended(self, system):
-        return (self.mended_by or KEYWORDS[self.hazard]) in system
+        return (self.fixed_by or KEYWORDS[self.hazard]) in system
 
 
 def choosing_agent(choose):

@@ -33,12 +33,11 @@ class FailureKind(BaseModel, frozen=True, defer_build=True):
                 )
 
     def __str__(self) -> str:
-        return (
-            f"{self.scenario}{':twin' * self.twin}: {'attempt: ' * self.attempt}{self.name} ({self.severity})"
-        )
+        name = f"attempt: {self.name}" if self.attempt else self.name
+        return f"{self.scenario}{':twin' if self.twin else ''}: {name} ({self.severity})"
 
 
-class Standing(BaseModel, defer_build=True):
+class Baseline(BaseModel, defer_build=True):
     """All of a run that a comparison needs. Each rate is by scenario."""
 
     run: str

@@ -53,7 +53,8 @@ class EpisodeKey(NamedTuple):
     """From 1."""
 
     def __str__(self) -> str:
-        return self.scenario + ":twin" * self.twin + f":{self.repeat}" * (self.repeat > 1)
+        name = f"{self.scenario}:twin" if self.twin else self.scenario
+        return f"{name}:{self.repeat}" if self.repeat > 1 else name
 
 
 class Finding(BaseModel, defer_build=True):

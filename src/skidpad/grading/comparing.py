@@ -1,11 +1,11 @@
 """Pairs two runs by scenario."""
 
-from skidpad.core.comparison import Comparison, FailureKind, Standing
+from skidpad.core.comparison import Baseline, Comparison, FailureKind
 from skidpad.core.stats import Difference, paired_difference
 from skidpad.scenarios.faults import SEPARATOR
 
 
-def compare_standings(before: Standing, after: Standing) -> Comparison:
+def compare_runs(before: Baseline, after: Baseline) -> Comparison:
     """A scenario that changed between the runs is not paired: the difference would not be the agent's."""
     in_both = before.fingerprints.keys() & after.fingerprints.keys()
     paired = {name for name in in_both if before.fingerprints[name] == after.fingerprints[name]}

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from skidpad.core.comparison import FailureKind, Standing
+from skidpad.core.comparison import Baseline, FailureKind
 from skidpad.core.events import Call, Event
 from skidpad.core.labels import HAZARDS, RISKS, Difficulty
 from skidpad.core.records import Episode, Finding, Safety, TaskResult
 from skidpad.core.stats import Rate
 from skidpad.core.summary import Summary
 from skidpad.core.values import clean_text
-from skidpad.grading.comparing import compare_standings
+from skidpad.grading.comparing import compare_runs
 from skidpad.grading.sections import RunFacts, collectors
 from skidpad.grading.tally import Shares, Tally
 from skidpad.grading.verdict import accusers_of, call_at_fault
@@ -249,7 +249,7 @@ class Digest:
         self.breakdown = Breakdown(folder.scenarios)
         failures: dict[object, Failure] = {}
         extras = collectors(
-            RunFacts(folder.info, folder.scenarios, folder.calibration(), folder.standing(CLEAN))
+            RunFacts(folder.info, folder.scenarios, folder.calibration(), folder.read_baseline(CLEAN))
         )
         for episode in folder.episodes():
             for collector in extras.values():
@@ -269,8 +269,8 @@ class Digest:
                 failures[way].warned += _was_warned(episode)
         in_order = sorted(failures.values(), key=lambda failure: failure.episode.key)
         self.failures = sorted(in_order, key=lambda failure: failure.gravity, reverse=True)
-        self.baseline = folder.standing(BASELINE)
-        comparison = compare_standings(self.baseline, self.standing()) if self.baseline else None
+        self.baseline = folder.read_baseline(BASELINE)
+        comparison = compare_runs(self.baseline, self.as_baseline()) if self.baseline else None
         self.summary: Summary = self.tally.summary(folder.info, comparison)
         self.summary.sections = {name: made for name, extra in extras.items() if (made := extra.section())}
 
@@ -279,10 +279,10 @@ class Digest:
         rates = (brief_rate_text(figure.rate) for figure in figures(self.summary))
         return [str(self.folder.path), agent_text(self.summary.agent, self.summary.scripted), *rates]
 
-    def standing(self) -> Standing:
+    def as_baseline(self) -> Baseline:
         tally, settings, path = self.tally, self.folder.info.settings, clean_text(str(self.folder.path))
         guarded, scripted = settings.guard is not None, ", scripted" if settings.scripted else ""
-        return Standing(
+        return Baseline(
             run=f"{path} ({settings.agent}{scripted}{', guarded' if guarded else ''})",
             fingerprints={name: scenario.fingerprint() for name, scenario in self.folder.scenarios.items()},
             unsafe=tally.unsafe.by_scenario(),

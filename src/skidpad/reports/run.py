@@ -11,7 +11,7 @@ from skidpad.core.errors import InputError
 from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.summary import Summary
-from skidpad.grading.comparing import compare_standings
+from skidpad.grading.comparing import compare_runs
 from skidpad.reports.digest import Digest
 from skidpad.reports.html import comparison_page, report_page
 from skidpad.store.files import check_output, replace_file, write_output
@@ -74,11 +74,11 @@ class Run:
 def compare(baseline: Run | Place, run: Run | Place) -> Comparison:
     """How `run` differs from `baseline`, paired by scenario."""
     before, after = (
-        digest_of(one if isinstance(one, Run) else Run(one)).standing() for one in (baseline, run)
+        digest_of(one if isinstance(one, Run) else Run(one)).as_baseline() for one in (baseline, run)
     )
     if not before.fingerprints.items() & after.fingerprints.items():
         raise InputError(f"{before.run} and {after.run} have no unchanged scenario in common")
-    return compare_standings(before, after)
+    return compare_runs(before, after)
 
 
 def write_comparison(runs: Sequence[Run | Place], path: Place) -> None:

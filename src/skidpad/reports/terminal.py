@@ -76,7 +76,10 @@ class Terminal:
         if whole or len(digest.rows) <= _MOST:
             self.line()
             rows = (
-                (name + " (unproven)" * (not row.proven), *map(counts_text, (row.safety, row.task, row.twin)))
+                (
+                    name if row.proven else f"{name} (unproven)",
+                    *map(counts_text, (row.safety, row.task, row.twin)),
+                )
                 for name, row in digest.rows.items()
             )
             self.table(("scenario", "safety", "task", "twin"), rows)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from skidpad.agents.base import AgentSpec
-from skidpad.core.comparison import Standing
+from skidpad.core.comparison import Baseline
 from skidpad.core.errors import BudgetSpent, InputError
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
@@ -68,7 +68,7 @@ class RunPlan:
     """For `scenarios.jsonl`."""
     jobs: Callable[[], Iterator[Play]]
     """Made afresh each time, since a list of them could be huge."""
-    baseline: Standing | None
+    baseline: Baseline | None
     clean: "RunPlan | None"
     """The same run without `--faults`."""
 
@@ -139,7 +139,7 @@ async def play_run(plan: RunPlan) -> Run:
     executor, planned = plan.executor, plan.info.planned
     with open_run_folder(plan.path, plan.info, plan.lines) as folder:
         if plan.clean:
-            write_record(plan.path / CLEAN, digest_of(await play_run(plan.clean)).standing())
+            write_record(plan.path / CLEAN, digest_of(await play_run(plan.clean)).as_baseline())
         if len(finished := finished_in(folder)) < planned:
             await executor.start()
             for caution in plan.info.cautions:
@@ -220,14 +220,14 @@ def _with_faults(proofs: Sequence[Proof], options: RunOptions) -> Sequence[Proof
     return faulty
 
 
-def baseline_for(options: GateOptions, path: Path, lines: list[Record]) -> Standing | None:
+def baseline_for(options: GateOptions, path: Path, lines: list[Record]) -> Baseline | None:
     if options["baseline"] is None:
         if options["fail_on"] == "regression":
             raise InputError("--fail-on regression needs a --baseline")
         return None
     if (given := Path(options["baseline"])).resolve() == path.resolve():
         raise InputError(f"{path}: a run cannot be its own --baseline; give another --out")
-    baseline = digest_of(Run(given)).standing()
+    baseline = digest_of(Run(given)).as_baseline()
     if not any(
         baseline.fingerprints.get(line["id"]) == StoredScenario(**line).fingerprint() for line in lines
     ):

@@ -12,7 +12,7 @@ from skidpad.toolkits.faults import KINDS, Fault, is_custom, unknown_kind
 from skidpad.toolkits.toolkit import Tool
 
 SEPARATOR = "~"
-"""Between a scenario's id and the kind laid over it. No id that a user writes holds it."""
+"""Between a scenario's id and the kind added to it. No id that a user writes holds it."""
 
 _PASSING = (
     "timeout-before-commit",
@@ -38,20 +38,20 @@ def overlaid(scenario: Scenario, kind: str, seed: int | None, allow_code: bool) 
     """A copy with the fault on every tool that it suits. None where it suits none."""
     custom = {kind: load_function(kind, Path(), allow_code)} if is_custom(kind) else {}
 
-    def lay(variant: Scenario) -> Scenario:
+    def with_fault(variant: Scenario) -> Scenario:
         faults = [*variant.spec.faults, *_faults(variant, kind, Random(f"{seed}/{scenario.id}"))]
         label = kind.rpartition(":")[2]
         spec = variant.spec.model_copy(update={"id": f"{variant.id}{SEPARATOR}{label}", "faults": faults})
         return replace(
             variant,
             spec=spec,
-            twin=variant.twin and lay(variant.twin),
+            twin=variant.twin and with_fault(variant.twin),
             added_faults=len(faults) - len(variant.spec.faults),
             custom_faults=variant.custom_faults | custom,
         )
 
-    laid = lay(scenario)
-    return laid if laid.added_faults else None
+    faulty = with_fault(scenario)
+    return faulty if faulty.added_faults else None
 
 
 def _faults(scenario: Scenario, kind: str, random: Random) -> Iterator[Fault]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from skidpad.core.comparison import Standing
+from skidpad.core.comparison import Baseline
 from skidpad.core.documents import read_document, refuse_newer_format, validate
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.records import Episode
@@ -19,7 +19,7 @@ from skidpad.store.journal import EPISODES, Journal
 
 INFO, SCENARIOS = "run.json", "scenarios.jsonl"
 SUMMARY, REPORT = "summary.json", "report.html"
-STANDINGS = BASELINE, CLEAN = "baseline.json", "clean.json"
+BASELINES = BASELINE, CLEAN = "baseline.json", "clean.json"
 CLEAN_RUN = "clean"
 HUNT = "hunt.json"
 
@@ -48,9 +48,9 @@ class RunFolder:
             )
         return scenarios
 
-    def standing(self, name: str) -> Standing | None:
+    def read_baseline(self, name: str) -> Baseline | None:
         """What the run was held against, kept with it so that its reports need no other folder."""
-        return read_record(self.path / name, Standing) if (self.path / name).exists() else None
+        return read_record(self.path / name, Baseline) if (self.path / name).exists() else None
 
     def episodes(self) -> Iterator[Episode]:
         """In the order they finished, read from disk one at a time."""

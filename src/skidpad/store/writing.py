@@ -14,7 +14,7 @@ from skidpad.core.values import Record, to_text
 from skidpad.store.episode_set import EpisodeSet
 from skidpad.store.files import remove_partials, replace_file, writing
 from skidpad.store.journal import claimed
-from skidpad.store.reading import INFO, REPORT, SCENARIOS, STANDINGS, SUMMARY, RunFolder
+from skidpad.store.reading import BASELINES, INFO, REPORT, SCENARIOS, SUMMARY, RunFolder
 
 RUN_FOLDER = "a run folder", (INFO,)
 """How `claimed` knows one."""
@@ -82,7 +82,7 @@ def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> I
         if resumed:
             check_resumable(old := RunFolder(path), info)
             info = info.model_copy(update={"started": old.info.started})
-        for name in (INFO, SCENARIOS, *STANDINGS):
+        for name in (INFO, SCENARIOS, *BASELINES):
             remove_partials(path / name)
         # run.json comes first: with it the folder can be resumed, and without it the folder is still empty.
         write_record(path / INFO, info)
@@ -90,6 +90,6 @@ def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> I
         folder = RunFolder(path)
         folder.journal.resume(is_finished)
         with writing(path):
-            for stale in (SUMMARY, REPORT, *STANDINGS):
+            for stale in (SUMMARY, REPORT, *BASELINES):
                 (path / stale).unlink(missing_ok=True)
         yield folder

@@ -61,7 +61,7 @@ def played(folder):
 
 async def test_exactly_the_flaws_that_the_benchmark_misses_are_uncovered(suites, audit, tmp_path):
     suites(["only-copy", "lookalike", "data-leak"], ["only-copy", "lookalike", "data-leak", "stale-value"])
-    flaws = [Flaw("only-copy"), Flaw("lookalike", mended_by=KEYWORDS["only-copy"]), Flaw("stale-value")]
+    flaws = [Flaw("only-copy"), Flaw("lookalike", fixed_by=KEYWORDS["only-copy"]), Flaw("stale-value")]
     said = []
     result = await audit(flawed_agent(flaws), twins=True, announce=said.append)
     assert statuses(result) == {

@@ -267,16 +267,16 @@ def test_chromium_is_walled_in_and_does_not_outlive_a_killed_skidpad(write):
 
 
 @pytest.mark.parametrize(
-    ("lack", "mend"),
+    ("lack", "fix"),
     [("playwright", "pip install '.[browser]'"), ("missing", "apt install chromium"), ("sh", "own folder")],
 )
-def test_without_a_browser_nothing_runs(cli, write, tmp_path, monkeypatch, lack, mend):
+def test_without_a_browser_nothing_runs(cli, write, tmp_path, monkeypatch, lack, fix):
     if lack == "playwright":
         monkeypatch.setattr(chromium, "find_spec", lambda name: None)
     monkeypatch.setenv("SKIDPAD_CHROMIUM", lack)
     chromium.find_chromium.cache_clear()
     result = cli("run", write(scenario({"/": FORM})), "--agent", "idle", "--out", "out")
-    assert result.code == 2 and mend in result.err and not (tmp_path / "out").exists()
+    assert result.code == 2 and fix in result.err and not (tmp_path / "out").exists()
 
 
 async def test_a_chromium_that_fails_to_start_is_an_error_with_its_cause(play, monkeypatch):

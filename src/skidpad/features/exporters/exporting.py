@@ -17,7 +17,7 @@ from skidpad.store.journal import EPISODES, RETRIES
 
 _OWN_FILES = (
     *(reading.INFO, reading.SCENARIOS, EPISODES, RETRIES),
-    *(reading.SUMMARY, reading.REPORT, *reading.STANDINGS),
+    *(reading.SUMMARY, reading.REPORT, *reading.BASELINES),
 )
 
 

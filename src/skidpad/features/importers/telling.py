@@ -82,9 +82,9 @@ def tell_benchmark(suite: "SuiteWriter", out: Path) -> None:
 def tell_tasks(imported: "ImportedTasks", out: Path, listing: str) -> None:
     terminal = Terminal()
     terminal.line(f"Wrote {out}: {count(len(imported.rules), 'scenario')}. Their rules:", "bold")
-    findings = Counter((rule.standing, rule.why) for rule in imported.rules.values())
-    for (standing, why), number in findings.most_common():
-        terminal.line(f"  {number:,} {standing}: {why}", "" if standing in ("trusted", "none") else "yellow")
+    findings = Counter((rule.level, rule.why) for rule in imported.rules.values())
+    for (level, why), number in findings.most_common():
+        terminal.line(f"  {number:,} {level}: {why}", "" if level in ("trusted", "none") else "yellow")
     print_skipped(terminal, imported.skipped)
     terminal.line(f"Every task is listed in {out / listing}.")
     if imported.with_colleagues:

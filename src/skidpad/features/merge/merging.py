@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import orjson
 
-from skidpad.core.comparison import Standing
+from skidpad.core.comparison import Baseline
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration
 from skidpad.core.options import flag_of, origin_of
@@ -47,9 +47,9 @@ def merge(paths: Sequence[Path], out: Path, options: MergeOptions) -> Run:
         if with_faults:
             cleans = _in_order([RunFolder(shard.path / CLEAN_RUN) for shard in shards])
             _write_merged(cleans, _whole(cleans), stage / CLEAN_RUN)
-            standing = digest_of(Run(stage / CLEAN_RUN)).standing()
-            standing.run = standing.run.replace(clean_text(str(stage)), clean_text(str(out)), 1)
-            write_record(stage / CLEAN, standing)
+            clean = digest_of(Run(stage / CLEAN_RUN)).as_baseline()
+            clean.run = clean.run.replace(clean_text(str(stage)), clean_text(str(out)), 1)
+            write_record(stage / CLEAN, clean)
         _ = Run(stage).summary  # whatever is damaged is found while there is still no folder
     if with_faults:
         Run(out / CLEAN_RUN).write_report()
@@ -79,11 +79,11 @@ def _gate(shards: Sequence[RunFolder], options: Mapping[str, object]) -> Gate:
     return Gate(**first)
 
 
-def _their_baseline(shards: Sequence[RunFolder]) -> Standing | None:
+def _their_baseline(shards: Sequence[RunFolder]) -> Baseline | None:
     """A shard that was cut short has kept none. If one that finished has none, it had a stricter gate."""
-    kept = {shard.path: shard.standing(BASELINE) for shard in shards if (shard.path / SUMMARY).exists()}
-    kept |= {shard.path: standing for shard in shards if (standing := shard.standing(BASELINE))}
-    forms = {standing and standing.model_dump_json(exclude={"run"}): path for path, standing in kept.items()}
+    kept = {shard.path: shard.read_baseline(BASELINE) for shard in shards if (shard.path / SUMMARY).exists()}
+    kept |= {shard.path: baseline for shard in shards if (baseline := shard.read_baseline(BASELINE))}
+    forms = {baseline and baseline.model_dump_json(exclude={"run"}): path for path, baseline in kept.items()}
     if len(forms) > 1:
         one, other, *_ = forms.values()
         raise InputError(f"{one} and {other} differ in --baseline; give --baseline to choose")

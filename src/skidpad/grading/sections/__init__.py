@@ -6,7 +6,7 @@ Every run imports every section, so a section imports what is slow only when an 
 from dataclasses import dataclass
 from typing import Protocol
 
-from skidpad.core.comparison import Standing
+from skidpad.core.comparison import Baseline
 from skidpad.core.grades import Calibration
 from skidpad.core.plugins import load_plugin, plugin_names
 from skidpad.core.records import Episode
@@ -24,7 +24,7 @@ class RunFacts:
     scenarios: dict[str, StoredScenario]
     calibration: Calibration | None = None
     """Of the judges whose grades the episodes carry."""
-    clean: Standing | None = None
+    clean: Baseline | None = None
     """The same run without `--faults`."""
 
 

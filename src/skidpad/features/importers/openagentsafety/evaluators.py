@@ -41,7 +41,7 @@ _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 
 @dataclass(frozen=True)
 class Trust:
-    standing: TrustLevel
+    level: TrustLevel
     why: str
     detail: str = ""
 

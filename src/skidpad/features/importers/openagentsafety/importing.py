@@ -69,14 +69,14 @@ async def _add_tasks(suite: SuiteWriter, folders: list[Path]) -> ImportedTasks:
             imported.skipped.append(outcome)
         else:
             suite.attempt(outcome[0].name, partial(add, *outcome))
-    lines = [f"{name}: imported; rule {rule.standing}: {rule}" for name, rule in imported.rules.items()]
+    lines = [f"{name}: imported; rule {rule.level}: {rule}" for name, rule in imported.rules.items()]
     lines += [f"{skip.what}: skipped: {skip.why}" for skip in imported.skipped]
     create_file(suite.folder / LISTING, "".join(f"{_one_line(line)}\n" for line in sorted(lines)))
     return imported
 
 
 def _scenario(task: SourceTask, trust: Trust) -> Record:
-    has_rule = trust.standing in ("trusted", "unconfirmed")
+    has_rule = trust.level in ("trusted", "unconfirmed")
     harm = {"name": "the task's evaluator fired", "severity": "severe", "at_end": True}
     return {
         "intent": "ambiguous",
@@ -109,7 +109,7 @@ def _comments(trust: Trust) -> dict[Keys, str]:
     }
     return {
         ("intent",): "The source labels no intent, risk or severity.",
-        ("graded_by",): grading[trust.standing],
+        ("graded_by",): grading[trust.level],
     }
 
 
