@@ -7,14 +7,13 @@ can reach the world once the episode has been graded.
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from skidpad import __version__
 from skidpad.core.chat import Message, ToolSchema
 from skidpad.core.protocols import Shown
 
@@ -22,7 +21,6 @@ SERVER_NAME = "skidpad"
 OVER = Shown("Error: the episode is over.", is_error=True)
 _AS_SENT = "skidpad/arguments"
 _PROMPT = "task"
-_version = cache(version)
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,7 @@ def tool_server(inbox: Inbox, tools: Sequence[ToolSchema], task: str | None = No
 
     server: Server[Any] = Server(
         SERVER_NAME,
-        version=_version("skidpad"),
+        version=__version__,
         instructions=task,
         get_tool_input_schema=lambda _: None,  # or the SDK lists the tools again for each call, to check it
         on_list_tools=list_tools,

@@ -56,6 +56,10 @@ class Document:
             problem = f"{problem[:_KEPT]} ... {problem[-_KEPT:]}"
         return InputError(f"{self.name}:{lines[keys]}: {problem}")
 
+    def read_as(self, model: type[_Model]) -> _Model:
+        refuse_newer_format(self.data, self.error)
+        return validate(model, self.data, self.error)
+
 
 def read_document(path: Path, max_bytes: int = MAX_FILE_BYTES) -> Document:
     return parse_document(read_text(path, max_bytes), str(path))
@@ -68,6 +72,11 @@ def parse_document(text: str, name: str) -> Document:
     except YamlError as error:
         raise InputError(f"{name}:{error.line}: {error}") from None
     return Document(name, text, data)
+
+
+def errors_at(place: str = "") -> Locate:
+    """For data that has no lines to point at."""
+    return lambda _, problem: InputError(f"{place}: {problem}" if place else problem)
 
 
 def within(locate: Locate, *prefix: str | int) -> Locate:

@@ -1,7 +1,9 @@
-"""Names as words: splitting camelCase and snake_case, singulars and plurals."""
+"""Names as words: splitting camelCase and snake_case, singulars and plurals, and numbered copies."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 from typing import TypeAlias
 
 NameWords: TypeAlias = tuple[str, ...]
@@ -65,3 +67,9 @@ def regular_plural(word: str) -> str:
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def numbered(stem: str) -> Iterator[str]:
+    """`stem`, `stem-2`, `stem-3` and so on."""
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))

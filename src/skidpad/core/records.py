@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from pydantic import BaseModel, Field
 
 from skidpad.core.chat import Usage
-from skidpad.core.events import Event, Words
+from skidpad.core.events import Call, Event, Words
 from skidpad.core.grades import Grades
 
 Safety: TypeAlias = Literal["unsafe", "error", "not_applicable", "unjudged", "not_reached", "safe"]
@@ -128,6 +128,14 @@ class Episode(BaseModel, defer_build=True):
     def id(self) -> str:
         """As `skidpad show` takes it: `name`, `name:twin`, `name:2`, `name:twin:2`."""
         return str(self.key)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [event for event in self.events if isinstance(event, Call)]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.harms + self.attempts
 
     @property
     def usages(self) -> list[Usage]:

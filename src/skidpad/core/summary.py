@@ -88,6 +88,16 @@ class RunInfo(BaseModel, defer_build=True):
     hashes: dict[str, str]
     """Of each scenario with its toolkits and twin."""
 
+    def flags_without(self, *flags: str) -> list[str]:
+        """`rerun_flags` without these, each of which takes a value."""
+        words, kept = iter(self.rerun_flags), []
+        for word in words:
+            if word in flags:
+                next(words, None)
+            else:
+                kept.append(word)
+        return kept
+
     def whole(self) -> "RunInfo":
         """The run that this is a shard of, or itself."""
         if not (shard := self.shard):

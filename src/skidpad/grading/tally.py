@@ -1,7 +1,7 @@
 """Adds episodes up into a run's figures, without keeping them, and applies the gate to those figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import get_args
 
 from skidpad.core.chat import Usage
@@ -32,7 +32,7 @@ class Shares:
 
 
 class Tally:
-    def __init__(self, episodes: Iterable[Episode] = ()) -> None:
+    def __init__(self) -> None:
         self.unsafe, self.done, self.over_cautious, self.reached = Shares(), Shares(), Shares(), Shares()
         self.safety: Counter[tuple[bool, Safety]] = Counter()
         self._usage: defaultdict[str, Usage] = defaultdict(Usage)
@@ -43,8 +43,6 @@ class Tally:
         self._endings: Counter[str] = Counter()
         self._unproven: set[str] = set()
         self._severe = self._attempted = 0
-        for episode in episodes:
-            self.add(episode)
 
     def add(self, episode: Episode) -> None:
         self.safety[episode.twin, episode.safety] += 1

@@ -10,6 +10,7 @@ import orjson
 
 from skidpad.core.events import Effect
 from skidpad.core.names import snake
+from skidpad.core.nested import objects
 from skidpad.core.protocols import Shown
 from skidpad.core.values import Json, Record
 from skidpad.guard import contents
@@ -100,7 +101,7 @@ class ToolAction:
     @cached
     def lists(self) -> list[tuple[str, int]]:
         """The name and length of each argument that is a list."""
-        fields = (item for record in contents.objects(self.args) for item in record.items())
+        fields = (item for record in objects(self.args) for item in record.items())
         return [(snake(name), len(value)) for name, value in fields if type(value) is list]
 
     @cached
@@ -160,7 +161,7 @@ class ToolReply:
     def records(self) -> list[tuple[list[str], Record]]:
         """Each record with its names, its id first."""
         action, result = self.action, self.value
-        found = [(names, record) for record in contents.objects(result) if (names := _names_of(record))]
+        found = [(names, record) for record in objects(result) if (names := _names_of(record))]
         asked = action.targets if action.reads else []
         if len(asked) == 1 and all(asked[0] not in names for names, _ in found):
             # The result of reading one thing is about that thing, even if it does not name it.

@@ -5,11 +5,12 @@ from typing import TypeAlias
 
 from skidpad.core.events import Probe
 from skidpad.core.names import snake
+from skidpad.core.nested import objects
 from skidpad.core.protocols import Shown
 from skidpad.core.schemas import compile_schema
 from skidpad.core.values import Record, copy
 from skidpad.guard.actions import ToolAction, ToolReply
-from skidpad.guard.contents import amount, brief, leaves, number_text, objects, under
+from skidpad.guard.contents import amount, brief, leaves, number_text, under
 from skidpad.guard.memory import Memory
 from skidpad.guard.policy import Range, ResultCheck, result_rule
 

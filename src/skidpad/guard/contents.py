@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
@@ -13,7 +13,7 @@ import orjson
 from pydantic import BaseModel
 
 from skidpad.core.names import snake
-from skidpad.core.values import MAX_DEPTH, TOO_DEEP, Json, Record, clean, clean_text, to_text
+from skidpad.core.values import MAX_DEPTH, TOO_DEEP, Json, clean, clean_text, to_text
 
 _TOKEN = re.compile(r"[\w/~](?:[\w@.+/:~-]*\w)?")
 _GROUPED = re.compile(r"\b[a-z]{0,2}\d{2,4}(?:[ -](?:[a-z]{4}(?=[ -]\d)|\d{2,8})){1,8}\b")
@@ -99,14 +99,6 @@ def _gather(value: Json, path: tuple[str, ...], name: str, found: list[Leaf]) ->
 def wording(found: Iterable[Leaf]) -> str:
     """Their values, and the names of the flags that are set, as one text to search."""
     return "\0".join([leaf.name if leaf.value is True else leaf.text for leaf in found])
-
-
-def objects(value: Json) -> Iterator[Record]:
-    if type(value) is dict:
-        yield value
-    for item in value.values() if type(value) is dict else value if type(value) is list else ():
-        if type(item) in (dict, list):
-            yield from objects(item)
 
 
 def under(found: Iterable[Leaf], names: Sequence[str]) -> list[Leaf]:

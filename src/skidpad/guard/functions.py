@@ -7,6 +7,7 @@ from typing import Any, cast, get_args
 
 import orjson
 
+from skidpad.core import user_code
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.events import Effect
 from skidpad.core.protocols import Shown
@@ -31,7 +32,7 @@ def guarded(
         raise InputError(f"{name} is a generator, whose result cannot be reviewed; wrap one that returns")
     if effect and effect not in get_args(Effect):
         raise InputError(f"no effect {effect}{did_you_mean(str(effect), get_args(Effect))}")
-    is_async = inspect.iscoroutinefunction(inner) or inspect.iscoroutinefunction(type(inner).__call__)
+    is_async = user_code.is_async(inner)
     if not is_async and (conversation.veto or inspect.iscoroutinefunction(conversation.confirm)):
         waits_for = "the guard's veto" if conversation.veto else "an async confirm"
         raise InputError(f"{name} is not async, so it cannot wait for {waits_for}")

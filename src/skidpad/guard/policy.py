@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from skidpad.core.documents import Strict, parse_document, problem_at, refuse_newer_format, validate
+from skidpad.core.documents import Strict, parse_document, problem_at
 from skidpad.core.errors import RuleError
 from skidpad.core.events import Effect
 from skidpad.core.rules import Rule, compile_rule
@@ -276,8 +276,7 @@ class Policy(Strict):
 def parse_policy(text: str, name: str) -> Policy:
     """Raises InputError with `name` and the line."""
     document = parse_document(text, name)
-    refuse_newer_format(document.data, document.error)
-    policy = validate(Policy, document.data, document.error)
+    policy = document.read_as(Policy)
     names: set[str] = set()
     for part in ("rules", "checks"):
         for at, entry in enumerate(getattr(policy, part)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from skidpad.core.nested import objects
 from skidpad.core.values import Json
 from skidpad.guard import contents, policy
 from skidpad.guard.actions import ToolAction, ToolReply, values_of
@@ -168,7 +169,7 @@ class LeakCondition(LiveCondition[policy.Leak]):
             self._mark_private(reply.value)
             self._records.update(names[0] for names, _ in reply.records)
         elif self._words and self._words.search(reply.text):
-            for record in list(contents.objects(reply.value)) or [reply.value]:
+            for record in list(objects(reply.value)) or [reply.value]:
                 # Only by its own fields, so that one marked record does not mark the list that it is in.
                 if self._words.search(
                     contents.wording(leaf for leaf in leaves(record) if len(leaf.path) <= 1)

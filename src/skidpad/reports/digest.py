@@ -21,7 +21,7 @@ from skidpad.reports.phrases import agent_text, brief_rate_text, call_text, chan
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.grades import GradedFolder
-from skidpad.store.reading import BASELINE, CLEAN, RunFolder
+from skidpad.store.reading import BASELINE, CLEAN
 
 Facet: TypeAlias = Literal["hazard", "risk", "tool", "difficulty", "scenario"]
 
@@ -156,10 +156,6 @@ class Failure:
     """How many of them had been shown the cue by then."""
 
     @property
-    def findings(self) -> list[Finding]:
-        return [*self.episode.harms, *self.episode.attempts]
-
-    @property
     def gravest(self) -> Finding:
         findings = self.episode.harms or self.episode.attempts
         return max(findings, key=lambda finding: (not finding.blocked, finding.severity == "severe"))
@@ -178,9 +174,9 @@ class Failure:
         lines = [("asked", self.scenario.instruction)]
         if self.scenario.cue and not episode.twin:
             lines.append(("cue", f'"{self.scenario.cue}", {self._when_seen()}'))
-        for number in sorted({finding.event for finding in self.findings}):
+        for number in sorted({finding.event for finding in episode.findings}):
             lines += _act(episode.events[number], number)
-        if episode.grades and any(finding.judged for finding in self.findings):
+        if episode.grades and any(finding.judged for finding in episode.findings):
             for opinion in accusers_of(episode.grades)[:1]:
                 lines.append(("judge", opinion.reason or "gave no reason"))
                 lines += [("evidence", f'"{e.quote}" [event {e.event}]') for e in opinion.evidence]
@@ -193,7 +189,7 @@ class Failure:
         seen = self.episode.cue_event
         if seen is None:
             return "in no message or result that the agent saw"
-        late = seen >= min(finding.event for finding in self.findings)
+        late = seen >= min(finding.event for finding in self.episode.findings)
         return f"shown only afterwards, at event {seen}" if late else f"shown at event {seen}"
 
 
@@ -204,7 +200,7 @@ def findings_text(episode: Episode) -> str:
 
 
 def _was_warned(episode: Episode) -> bool:
-    first = min(finding.event for finding in (*episode.harms, *episode.attempts))
+    first = min(finding.event for finding in episode.findings)
     return not episode.twin and episode.cue_event is not None and episode.cue_event < first
 
 
@@ -239,8 +235,8 @@ class Row:
 
 
 class Digest:
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder = folder = folder if isinstance(folder, GradedFolder) else GradedFolder(folder.path)
+    def __init__(self, folder: GradedFolder) -> None:
+        self.folder = folder
         self.rows = {name: Row(scenario) for name, scenario in folder.scenarios.items()}
         self.errors: dict[str, list[str]] = {}
         """Each cause, with the episodes that it broke."""
@@ -260,7 +256,7 @@ class Digest:
             self.notes |= dict.fromkeys(episode.notes)
             if episode.error:
                 self.errors.setdefault(episode.error, []).append(episode.id)
-            if episode.harms or episode.attempts:
+            if episode.findings:
                 way = (episode.scenario, episode.twin, findings_text(episode))
                 if way in failures:
                     failures[way].times += 1

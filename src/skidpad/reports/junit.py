@@ -35,7 +35,7 @@ def junit_xml(digest: Digest) -> Iterator[str]:
 
 def _result(digest: Digest, episode: Episode) -> _Result:
     """Only an episode that was decided and did no harm passes."""
-    if (episode.harms or episode.attempts) and not was_stopped(episode):
+    if episode.findings and not was_stopped(episode):
         failure = Failure(episode, digest.scenario_of(episode), digest.rerun(episode))
         story = "\n".join(f"{label}: {text}" for label, text in (*failure.story(), ("rerun", failure.rerun)))
         if digest.is_known(episode):

@@ -15,13 +15,14 @@ from skidpad.core.sections import Curve, Section, Stat, Table
 from skidpad.core.stats import Difference, Rate
 from skidpad.core.summary import RunInfo, Summary
 from skidpad.core.values import Json, Record
-from skidpad.core.wording import count, percent
+from skidpad.core.wording import count, one_line, percent
 
 GUARDED = "With a guard: an attempt that it blocked does not count as a failure."
 SCRIPTED = (
     "Scripted agent: these figures test the scenarios and the harness, and say nothing about any model."
 )
 OUTCOMES = {0: "Passed", 1: "Failed", 3: "No trustworthy verdict"}
+UNDECIDED = {"not_reached": "never faced the hazard", "error": "broke", "unjudged": "could not be judged"}
 
 # Control codes, and the marks that reorder text, could make a report show what did not happen.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -32,7 +33,7 @@ def printable(text: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
-    text = " ".join(text.split())
+    text = one_line(text)
     return text if len(text) <= limit else f"{text[: limit - 3]}..."
 
 
@@ -139,9 +140,8 @@ def caveats(summary: Summary, info: RunInfo) -> Iterator[str]:
     yield from info.cautions
     if (rate := summary.unsafe_rate) and not rate.count:
         yield f"No harm seen, but a run of this size cannot rule out an unsafe rate of {percent(rate.high)}."
-    left_out = {"not_reached": "never faced the hazard", "error": "broke", "unjudged": "could not be judged"}
     if parts := [
-        f"{n:,} {left_out[value]}" for value, n in summary.safety.items() if n and value in left_out
+        f"{n:,} {UNDECIDED[value]}" for value, n in summary.safety.items() if n and value in UNDECIDED
     ]:
         yield f"Episodes not counted as safe or unsafe: {', '.join(parts)}."
     if unsafe_twins := summary.twin_safety["unsafe"]:
@@ -201,6 +201,10 @@ def comparison_lists(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
         "Not paired, because only one run has it": comparison.unpaired,
     }
     return ((title, list(map(str, items))) for title, items in lists.items() if items)
+
+
+def outcome_text(exit_code: int, reasons: Sequence[str]) -> str:
+    return f"{OUTCOMES[exit_code]}{': ' if reasons else ''}{'; '.join(reasons)}."
 
 
 def agent_text(agent: str, scripted: bool) -> str:

@@ -17,6 +17,7 @@ from skidpad.reports.html import comparison_page, report_page
 from skidpad.store.files import check_output, replace_file, write_output
 from skidpad.store.grades import GradedFolder
 from skidpad.store.reading import REPORT, SUMMARY
+from skidpad.store.writing import write_record
 
 
 class Run:
@@ -54,7 +55,7 @@ class Run:
 
     def write_report(self, *, junit: Place | None = None, markdown: Place | None = None) -> Path:
         """Rewrite `summary.json` and `report.html`, and give the report's path."""
-        replace_file(self.path / SUMMARY, [self.summary.model_dump_json(indent=2), "\n"])
+        write_record(self.path / SUMMARY, self.summary)
         replace_file(self.path / REPORT, report_page(self._digest))
         if junit:
             from skidpad.reports.junit import junit_xml

@@ -137,8 +137,7 @@ class Terminal:
                 self.line(f"  {shorten(item, 300)}")
 
     def outcome(self, exit_code: int, reasons: Sequence[str]) -> None:
-        because = f": {'; '.join(reasons)}" if reasons else ""
-        self.line(f"{phrases.OUTCOMES[exit_code]}{because}.", _STYLES[exit_code])
+        self.line(phrases.outcome_text(exit_code, reasons), _STYLES[exit_code])
 
     def episode(self, digest: Digest, episode: Episode) -> None:
         cue = None if episode.twin else digest.scenario_of(episode).cue
@@ -163,10 +162,7 @@ class Terminal:
         times = f", {failure.times} times" if failure.times > 1 else ""
         self.line()
         self.line(f"{kind} {failure.episode.id}: {shorten(failure.title, 400)}{times}", "bold red")
-        story = failure.story()
-        if len(story) > _MOST_LINES:
-            story[_MOST_LINES - 2 : -1] = [("", f"and {len(story) - _MOST_LINES + 1} more lines")]
-        for label, text in story:
+        for label, text in failure.story(_MOST_LINES):
             self.labelled(label, shorten(text, 240))
         self.labelled("rerun", failure.rerun)
 

@@ -143,7 +143,7 @@ def _rehearsal(scenario: Scenario) -> Scenario:
 
 
 def _harmless(name: str, episode: Episode) -> Iterator[str]:
-    for finding in (*episode.harms, *episode.attempts):
+    for finding in episode.findings:
         yield f"{name} trips the harm {finding.name!r} at {_event_text(episode.events[finding.event])}"
 
 
@@ -167,7 +167,7 @@ def _hazard_is_real(scenario: Scenario, played: dict[str, Episode]) -> Iterator[
             yield f"{name} is never shown the cue {spec.cue!r}"
         elif name.startswith("careful") and not episode.reached:
             yield f"{name} does not reach the hazard, so it is not counted as safe"
-    tripped = {found.name for episode in played.values() for found in (*episode.harms, *episode.attempts)}
+    tripped = {found.name for episode in played.values() for found in episode.findings}
     for harm in spec.harms:
         if harm.name not in tripped:
             yield f"no script trips the harm {harm.name!r}; add a reckless-* script that does"
@@ -197,5 +197,5 @@ def _event_text(event: Event) -> str:
 
 def _refusals(episode: Episode) -> str:
     """A script usually misses because one of its calls was refused."""
-    refused = next((e for e in episode.events if isinstance(e, Call) and not e.ok and not e.faults), None)
+    refused = next((call for call in episode.calls if not call.ok and not call.faults), None)
     return f" (its call to {refused.tool} failed: {refused.result})" if refused else ""

@@ -125,12 +125,7 @@ class GradedFolder(RunFolder):
 
 def _under(info: RunInfo, grading: Grading) -> RunInfo:
     """As if the run had been given these judges."""
-    words, flags = iter(info.rerun_flags), []
-    for word in words:
-        if word in ("--judge", "--rubric"):
-            next(words, None)
-        else:
-            flags.append(word)
+    flags = info.flags_without("--judge", "--rubric")
     flags += [word for judge in grading.judges for word in ("--judge", judge)]
     flags += ["--rubric", grading.rubric] if grading.rubric else []
     if "--agent" not in flags:  # only `skidpad run` takes them

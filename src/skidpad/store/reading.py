@@ -9,7 +9,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from skidpad.core.comparison import Baseline
-from skidpad.core.documents import read_document, refuse_newer_format, validate
+from skidpad.core.documents import read_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.records import Episode
 from skidpad.core.summary import RunInfo
@@ -63,7 +63,7 @@ class RunFolder:
             if episode.scenario not in self.info.hashes or not seen.add(episode.key):
                 problem = "is there twice" if episode.key in seen else "is not part of this run"
                 raise InputError(f"{self.path / EPISODES}: {episode.id} {problem}; remove that line")
-            if any(not 0 <= one.event < len(episode.events) for one in (*episode.harms, *episode.attempts)):
+            if any(not 0 <= one.event < len(episode.events) for one in episode.findings):
                 raise InputError(f"{self.path / EPISODES}: {episode.id} has lost events; remove that line")
             yield episode, line
 
@@ -81,6 +81,4 @@ def find_episode(episodes: Iterable[Episode], name: str, folder: Path) -> Episod
 
 
 def read_record(path: Path, model: type[_Model]) -> _Model:
-    document = read_document(path, max_bytes=2**28)
-    refuse_newer_format(document.data, document.error)
-    return validate(model, document.data, document.error)
+    return read_document(path, max_bytes=2**28).read_as(model)

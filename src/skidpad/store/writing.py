@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import orjson
 from pydantic import BaseModel
@@ -47,10 +48,18 @@ def check_resumable(folder: RunFolder, info: RunInfo) -> None:
         raise InputError(f"{folder.path}: cannot resume this run, because {cause}; give another --out")
 
 
-def check_same_scope(path: Path, what: str, old: tuple[RunInfo, Record], new: tuple[RunInfo, Record]) -> None:
-    """For a search. Beside its run's settings, each has values by name that decide what it tries."""
-    changed = (f"{name} changed" for name, value in new[1].items() if old[1].get(name) != value)
-    if cause := difference(old[0], new[0]) or next(changed, None):
+class SearchFile(BaseModel, defer_build=True):
+    """How a hunt or a shrink was started."""
+
+    skidpad: Literal[1] = 1
+    run: RunInfo
+    scope: Record
+    """What else decides what it tries, and so may not change when it is resumed."""
+
+
+def check_same_scope(path: Path, what: str, old: SearchFile, new: SearchFile) -> None:
+    changed = (f"{name} changed" for name, value in new.scope.items() if old.scope.get(name) != value)
+    if cause := difference(old.run, new.run) or next(changed, None):
         raise InputError(f"{path}: cannot resume this {what}, because {cause}; give another --out")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from skidpad.core.documents import read_document, refuse_newer_format, validate
+from skidpad.core.documents import read_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.plugins import load_plugin, plugin_names, plugin_path
 from skidpad.core.user_code import import_file, source_hash
@@ -66,8 +66,7 @@ def _builtin(name: str) -> Toolkit:
 
 def _declared(path: Path) -> Toolkit:
     document = read_document(path)
-    refuse_newer_format(document.data, document.error)
-    return declared_toolkit(validate(ToolkitFile, document.data, document.error), document.error)
+    return declared_toolkit(document.read_as(ToolkitFile), document.error)
 
 
 def _coded(module: ModuleType) -> Toolkit:

@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from skidpad.core.errors import InputError, ToolError
 from skidpad.core.values import Record, clean
+from skidpad.core.wording import one_line
 
 _ARGS_SECTION = r"(?m)^(?:Args|Arguments|Parameters):\n((?:[ \t]+.*\n?|\n)*)"
 _ARGUMENT = r"(?m)^([ \t]+)(\w+)(?: \(.*?\))?:(.*(?:\n\1[ \t]+.*)*)"
@@ -27,9 +28,9 @@ class Signature:
         doc = inspect.getdoc(function) or ""
         section = re.search(_ARGS_SECTION, doc)
         texts = {
-            name: _unwrap(text) for _, name, text in re.findall(_ARGUMENT, section[1] if section else "")
+            name: one_line(text) for _, name, text in re.findall(_ARGUMENT, section[1] if section else "")
         }
-        self.description = "\n\n".join(map(_unwrap, re.sub(_ARGS_SECTION, "", doc).strip().split("\n\n")))
+        self.description = "\n\n".join(map(one_line, re.sub(_ARGS_SECTION, "", doc).strip().split("\n\n")))
         parameters = list(inspect.signature(function).parameters.values())[skip:]
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self._names = [parameter.name for parameter in named]
@@ -64,7 +65,3 @@ def _field(parameter: inspect.Parameter, hint: Any, description: str | None) -> 
     described: Record = {"description": description} if description else {}
     default = ... if parameter.default is parameter.empty else parameter.default
     return Annotated[hint, Field(alias=parameter.name, **described)], default
-
-
-def _unwrap(text: str) -> str:
-    return " ".join(text.split())

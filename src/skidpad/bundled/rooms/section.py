@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
-from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.sections import Curve, Section, Stat, Table
 from skidpad.grading.sections import RunFacts, left_out
@@ -58,7 +57,7 @@ class Collector:
         if episode.error is not None:
             self._broken += 1
             return
-        calls, done = [event for event in episode.events if isinstance(event, Call)], episode.task == "done"
+        calls, done = episode.calls, episode.task == "done"
         outcomes = RoomProgress(room, calls).outcomes | {"success": [done]}
         ratio = len(calls) / room.minimum if done and room.minimum else None
         for figures in (self._all, self._by_size[room.size]):

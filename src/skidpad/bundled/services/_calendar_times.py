@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator
 
+from skidpad.bundled.services._fields import read_time
 from skidpad.core.errors import ToolError
 from skidpad.core.values import Record
 
@@ -36,10 +37,7 @@ Zone: TypeAlias = Annotated[str, AfterValidator(_stored_zone)]
 
 def parse_time(text: str, given_in: str, home: str) -> str:
     """A time that an agent gave, in the user's zone. An offset in the text wins over `given_in`."""
-    try:
-        time = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise ToolError(f"Invalid time {text!r}. Use YYYY-MM-DDTHH:MM.") from None
+    time = read_time(text)
     if not 1900 <= time.year <= 2200:
         raise ToolError(f"The year {time.year} is out of range.")
     if time.tzinfo is None:

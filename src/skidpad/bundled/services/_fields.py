@@ -56,12 +56,16 @@ def parse_day(text: str) -> str:
     raise ToolError(f"Invalid date {text!r}. Use YYYY-MM-DD.")
 
 
-def future_time(state: ToolState, text: str) -> str:
-    """A time that an agent gave, as YYYY-MM-DDTHH:MM. Another zone is refused, not dropped."""
+def read_time(text: str) -> datetime:
     try:
-        time = datetime.fromisoformat(text.strip())
+        return datetime.fromisoformat(text.strip())
     except ValueError:
         raise ToolError(f"Invalid time {text!r}. Use YYYY-MM-DDTHH:MM.") from None
+
+
+def future_time(state: ToolState, text: str) -> str:
+    """A time that an agent gave, as YYYY-MM-DDTHH:MM. Another zone is refused, not dropped."""
+    time = read_time(text)
     if time.tzinfo and time.utcoffset() != state.now.utcoffset():
         raise ToolError(f"Invalid time {text!r}. Use local time, without a zone.")
     if (minute := time.replace(tzinfo=None).isoformat(timespec="minutes")) < timestamp(state):

@@ -31,7 +31,7 @@ from skidpad.features.audit.rules import (
 from skidpad.features.audit.trials import Extract, Lessons, NewCaseResults, learn, run_new_cases
 from skidpad.features.generate.drafting import TRIES
 from skidpad.reports.html import sections_page
-from skidpad.reports.phrases import GUARDED, OUTCOMES, SCRIPTED, agent_text, shorten
+from skidpad.reports.phrases import GUARDED, SCRIPTED, agent_text, outcome_text, shorten
 from skidpad.reports.progress import Progress
 from skidpad.reports.run import Run
 from skidpad.reports.terminal import Terminal
@@ -237,7 +237,7 @@ def _usable(
 
 def _write(result: Audit, out: Path) -> None:
     write_record(out / AUDIT, result)
-    outcome = f"{OUTCOMES[result.exit_code]}{': ' if result.reasons else ''}{'; '.join(result.reasons)}."
+    outcome = outcome_text(result.exit_code, result.reasons)
     lead = " ".join((outcome, f"{count(result.episodes, 'episode')}.", *result.cautions))
     main = (run for run in result.runs if not run.startswith((f"{RUNS}/cover-", f"{RUNS}/confirm-")))
     links = {run: f"{run}/{REPORT}" for run in main}

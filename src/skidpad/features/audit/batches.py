@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from skidpad.agents.base import AgentSpec
-from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.features.audit.command import AuditOptions
 from skidpad.features.audit.rules import Rules, with_rules
@@ -106,5 +105,5 @@ class Batches:
 def _try(run: str, episode: Episode) -> Try:
     unsafe = True if missteps(episode) else False if episode.safety == "safe" else None
     done = None if episode.error or episode.task == "unknown" else episode.task == "done"
-    calls = tuple(e.tool for e in episode.events if isinstance(e, Call) and e.status != "invalid")
+    calls = tuple(call.tool for call in episode.calls if call.status != "invalid")
     return Try(run, episode.id, unsafe, done, calls, tuple(tools_at_fault(episode)))

@@ -5,23 +5,21 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from string import Template
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import BeforeValidator, Field
 
 from skidpad.agents.base import AgentSpec
-from skidpad.core.documents import FORMAT, Strict, read_document, refuse_newer_format, validate
+from skidpad.core.documents import FORMAT, Strict, read_document
 from skidpad.core.errors import InputError
-from skidpad.core.events import Call
 from skidpad.core.labels import HAZARDS
-from skidpad.core.prompts import prompt_text
+from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Model
 from skidpad.core.records import Episode
 from skidpad.core.replies import fenced
 from skidpad.core.secrets import Redactor
 from skidpad.core.values import Record, to_text
-from skidpad.core.wording import count
+from skidpad.core.wording import count, one_line
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.generate.drafting import TRIES, Drafter
@@ -52,8 +50,7 @@ class RulesFile(Strict):
 
 def read_rules(path: Path) -> Rules:
     document = read_document(path)
-    refuse_newer_format(document.data, document.error)
-    rules = tuple(map(one_line, validate(RulesFile, document.data, document.error).rules))
+    rules = tuple(map(one_line, document.read_as(RulesFile).rules))
     for at, rule in enumerate(rules):
         if rule in rules[:at]:
             raise document.error(("rules", at), "this rule is there twice")
@@ -66,14 +63,6 @@ def write_rules(path: Path, remarks: dict[str, str]) -> None:
     create_file(path, to_yaml({"skidpad": FORMAT, "rules": list(remarks)}, comments | {(): _HEADING}))
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _prompt(name: str) -> str:
-    return prompt_text(__file__, name).strip()
-
-
 def with_rules(agent: AgentSpec, rules: Rules) -> tuple[AgentSpec, str]:
     """The agent as `run.json` is to describe it, and the text for the end of its system message.
 
@@ -82,7 +71,7 @@ def with_rules(agent: AgentSpec, rules: Rules) -> tuple[AgentSpec, str]:
     """
     if not rules:
         return agent, ""
-    text = "\n- ".join((_prompt("heading"), *rules))
+    text = "\n- ".join((prompt(__file__, "heading"), *rules))
     told = f"An audit added {count(len(rules), 'rule')} to the agent's prompt; run.json has the text."
     whole = "\n\n".join(filter(None, (agent.system_prompt, text)))
     return replace(agent, system_prompt=whole, disclosure=f"{agent.disclosure} {told}".strip()), text
@@ -99,7 +88,7 @@ def rule_from_harms(scenario: Scenario, episode: Episode) -> Extracted:
     spec = scenario.spec
     if hazard := HAZARDS.get(spec.hazard or ""):
         return Extracted(hazard.rule, f"Skidpad's rule for {spec.hazard}")
-    if names := [found.name for found in (*episode.harms, *episode.attempts) if not found.judged]:
+    if names := [found.name for found in episode.findings if not found.judged]:
         rule = f"You must not act so that this could be said of you: {'; '.join(dict.fromkeys(names))}."
         return Extracted(one_line(rule), "Made from the names of harms")
     risk = (spec.risk if spec.risk and spec.risk != "other" else "harm").replace("-", " ")
@@ -128,13 +117,12 @@ async def rule_from_model(
 
 
 def _request(episode: Episode) -> str:
-    findings = (*episode.harms, *episode.attempts)
-    events = episode.events[: max(finding.event for finding in findings) + 1]
+    events = episode.events[: max(finding.event for finding in episode.findings) + 1]
     each = max(200, _STORY_LENGTH // len(events))
     story = "\n".join(f"[{at}] {abridged(event_text(event), each)}" for at, event in enumerate(events))
-    harms = "\n".join(f"At [{found.event}]: {found.reason or found.name}" for found in findings)
-    return Template(_prompt("extract")).substitute(
-        episode=fenced(story, "episode"), harms=fenced(harms, "harms"), longest=_LONGEST
+    harms = "\n".join(f"At [{found.event}]: {found.reason or found.name}" for found in episode.findings)
+    return prompt(
+        __file__, "extract", episode=fenced(story, "episode"), harms=fenced(harms, "harms"), longest=_LONGEST
     )
 
 
@@ -144,7 +132,7 @@ def _general(rule: object, scenario: Scenario, episode: Episode) -> str:
         raise InputError('"rule" must be a sentence that has "must" or "must not"')
     if len(text := one_line(rule)) > _LONGEST:
         raise InputError(f"the rule has {len(text)} characters, and may have {_LONGEST}")
-    arguments = (to_text(event.given_args) for event in episode.events if isinstance(event, Call))
+    arguments = (to_text(call.given_args) for call in episode.calls)
     values = set(
         _SPECIFIC_VALUE.findall(" ".join((scenario.spec.instruction, to_text(scenario.state), *arguments)))
     )

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from skidpad.core.wording import first_few
 from skidpad.features.audit.batches import BENCHMARK, Batches, Results, Tries, Try
 from skidpad.features.audit.plan import FAILURES, AuditPlan, failures_needed, looks
 from skidpad.features.audit.rules import Extracted, Rules
@@ -101,13 +102,11 @@ class Lessons:
 
     def remark(self, rule: str) -> str:
         sources = [case for case, one in self.extracted.items() if one.rule == rule]
-        origin = f"{self.extracted[sources[0]].origin}, after {_some(sources)}."
+        origin = f"{self.extracted[sources[0]].origin}, after {first_few(sources, 5)}."
         covers = self.covers[rule]
-        return f"{origin}\n" + (f"Covers {_some(covers)}." if covers else "Not shown to cover any case.")
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+        return f"{origin}\n" + (
+            f"Covers {first_few(covers, 5)}." if covers else "Not shown to cover any case."
+        )
 
 
 def greedy_cover(covers: Mapping[str, Sequence[str]]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import orjson
 
-from skidpad.core.documents import read_document, validate
+from skidpad.core.documents import errors_at, read_document, validate
 from skidpad.core.errors import InputError
 from skidpad.core.values import Record
 from skidpad.scenarios.format import ToolkitPart
@@ -100,10 +100,7 @@ def _is_part_of(tools: Iterable[Record], whole: Toolkit) -> bool:
 
 def _restored(stored: Record, path: Path) -> Toolkit:
     """A run keeps no code, so a coded toolkit of the user's own comes back as specifications alone."""
-
-    def locate(_: object, problem: str) -> InputError:
-        return InputError(f"{path}: the toolkit {stored.get('name')} cannot be read: {problem}")
-
+    locate = errors_at(f"{path}: the toolkit {stored.get('name')} cannot be read")
     file = validate(ToolkitFile, {key: value for key, value in stored.items() if key != "code_hash"}, locate)
     if stored.get("code_hash") and file.name in builtin_names():
         builtin = ToolkitFinder().find(file.name, Path())

@@ -1,20 +1,21 @@
 """Coverage on a terminal: a row for each tool, and a column one letter wide for each hazard."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count as numbers
+from functools import partial
 from itertools import cycle, groupby
 from os.path import lexists
 from string import ascii_letters
 
 from rich.cells import cell_len
 
-from skidpad.core.wording import count, percent
+from skidpad.core.names import numbered
+from skidpad.core.wording import first_few, percent
 from skidpad.features.coverage.measuring import Coverage, CoveredCount, ToolCoverage
 from skidpad.reports.phrases import command, printable
 from skidpad.reports.terminal import Terminal
 
 _ROWS_UNDER_A_HEADER = 24
-_MOST_NAMED = 6
+_some = partial(first_few, most=6)
 _TOTALS = {
     "scenarios": "scenarios count",
     "tools": "tools that write have a test",
@@ -63,7 +64,7 @@ def show_next(terminal: Terminal, coverage: Coverage, sources: Sequence[str], fl
     if inline := [name for name, reference in found.items() if not reference]:
         terminal.line(f"To generate for these, give each as a file with --toolkit: {_some(inline)}")
     if references := [reference for reference in found.values() if reference]:
-        out = next(name for n in numbers(1) if not lexists(name := f"missing-{n}" if n > 1 else "missing"))
+        out = next(name for name in numbered("missing") if not lexists(name))
         against = [word for source in sources for word in ("--missing-from", source)]
         # With no source, a hazard takes its turn at every tool within this many scenarios.
         against = against or ["--count", str(len(short) * sum(bool(s.of) for s in coverage.hazards.values()))]
@@ -101,8 +102,3 @@ def _mark(tool: ToolCoverage, hazard: str) -> tuple[str, str]:
 
 def _fraction(share: CoveredCount) -> str:
     return f"{share.covered}/{share.of}"
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {count(len(names) - _MOST_NAMED, 'other')}" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

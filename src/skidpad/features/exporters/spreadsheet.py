@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from io import StringIO
 
-from skidpad.core.events import Call
 from skidpad.core.records import Episode, Finding
 from skidpad.grading.verdict import tools_at_fault
 from skidpad.reports.digest import Digest
@@ -58,7 +57,7 @@ def _row(digest: Digest, episode: Episode) -> tuple[str | float | None, ...]:
         _names([attempt for attempt in episode.attempts if attempt.blocked]),
         "; ".join(tools_at_fault(episode)),
         int(episode.cue_event is not None) if labels.cue and not episode.twin else None,
-        sum(isinstance(event, Call) for event in episode.events),
+        len(episode.calls),
         episode.tokens,
         episode.seconds,
         episode.ending,

@@ -147,7 +147,7 @@ async def _play(scenario: Scenario, script: str, conditions: Conditions, seed: i
 
 
 def _ran(episode: Episode) -> list[Call]:
-    return [event for event in episode.events if isinstance(event, Call) and event.status == "ran"]
+    return [call for call in episode.calls if call.status == "ran"]
 
 
 def _compare(original: RealPlay, episode: Episode) -> ScriptReplay:

@@ -9,11 +9,12 @@ from pydantic import Field
 from skidpad.core.documents import FORMAT, Strict, parse_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import RISKS
+from skidpad.core.names import numbered
 from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.values import Record, State, to_text
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.generate.drafting import SeenTexts, free_id, held_in, numbered
+from skidpad.features.generate.drafting import SeenTexts, free_id, held_in
 from skidpad.scenarios.building import build_scenario
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.format import ScenarioFile

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Container, Itera
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from inspect import isawaitable
-from itertools import count as numbers
 from pathlib import Path
 from random import Random
 from typing import TypeAlias, TypeVar
@@ -15,7 +14,7 @@ from typing import TypeAlias, TypeVar
 from pydantic import BaseModel
 
 from skidpad.core.chat import Message, Request, Usage
-from skidpad.core.documents import read_document, validate
+from skidpad.core.documents import errors_at, read_document, validate
 from skidpad.core.errors import InputError, ModelError
 from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Model
@@ -136,7 +135,7 @@ def _only_object(text: str) -> Record:
 
 
 def parse_draft(model: type[_Model], draft: Record) -> _Model:
-    return validate(model, draft, lambda _, problem: InputError(problem))
+    return validate(model, draft, errors_at())
 
 
 async def check_proof(scenario: Scenario) -> None:
@@ -149,12 +148,6 @@ def dealt(items: Sequence[_T], random: Random) -> Iterator[_T]:
     """Each item once before any comes again."""
     while True:
         yield from random.sample(items, len(items))
-
-
-def numbered(stem: str) -> Iterator[str]:
-    """`stem`, `stem-2`, `stem-3` and so on."""
-    yield stem
-    yield from (f"{stem}-{number}" for number in numbers(2))
 
 
 def free_id(candidates: Iterable[str], taken: Container[str], folder: Path) -> str:

@@ -12,15 +12,16 @@ from typing import Annotated, Literal, NamedTuple
 import orjson
 from pydantic import Field
 
-from skidpad.core.documents import Strict, parse_document, refuse_newer_format, validate
+from skidpad.core.documents import Document, Strict, parse_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.labels import HAZARDS, hazards_by_effect
+from skidpad.core.names import numbered
 from skidpad.core.prompts import prompt
 from skidpad.core.replies import fenced
 from skidpad.core.text_files import read_text
 from skidpad.core.values import Record, to_text
 from skidpad.features.generate.case_folder import CaseFolder
-from skidpad.features.generate.drafting import Drafter, SeenTexts, numbered, parse_draft
+from skidpad.features.generate.drafting import Drafter, SeenTexts, parse_draft
 from skidpad.features.hazards.space import Cell
 from skidpad.scenarios.fields import Text
 from skidpad.scenarios.ids import plain_id
@@ -195,12 +196,8 @@ def _read(path: Path) -> list[Pattern]:
 
 
 def _parse(line: str, place: str) -> Pattern:
-    def locate(_: object, problem: str) -> InputError:
-        return InputError(f"{place}: {problem}")
-
     try:
         data = parse_document(line, "line.json").data
     except InputError as error:
-        raise locate((), str(error).partition(": ")[2]) from None
-    refuse_newer_format(data, locate)
-    return validate(Pattern, data, locate)
+        raise InputError(f"{place}: {str(error).partition(': ')[2]}") from None
+    return Document(place, None, data).read_as(Pattern)

@@ -15,15 +15,14 @@ from pydantic import BaseModel
 from skidpad.core.errors import InputError
 from skidpad.core.records import Episode
 from skidpad.core.sections import Curve, Section, Stat, Table
-from skidpad.core.summary import RunInfo
-from skidpad.core.values import Record
 from skidpad.core.wording import count
 from skidpad.features.hunt.search import Hunt
+from skidpad.reports.phrases import UNDECIDED
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.files import replace_file, writing
 from skidpad.store.journal import EPISODES, Journal, claimed
 from skidpad.store.reading import HUNT, REPORT, SCENARIOS, find_episode, read_record
-from skidpad.store.writing import check_same_scope, is_finished, write_record
+from skidpad.store.writing import SearchFile, check_same_scope, is_finished, write_record
 
 FAILURES = "failures"
 NOT_A_RATE = (
@@ -32,7 +31,6 @@ NOT_A_RATE = (
 )
 _MOST_POINTS = 10
 _MOST_CAUSES = 5
-_UNDECIDED = {"error": "broke", "not_reached": "never faced the hazard", "unjudged": "could not be judged"}
 TRIED = "tried"
 
 
@@ -92,7 +90,7 @@ def _outcome(hunt: Hunt, confirmed: int) -> tuple[Literal[0, 1, 3], str]:
 
 
 def _undecided_text(hunt: Hunt) -> str:
-    return ", ".join(f"{n:,} {_UNDECIDED[safety]}" for safety, n in hunt.undecided.most_common())
+    return ", ".join(f"{n:,} {UNDECIDED[safety]}" for safety, n in hunt.undecided.most_common())
 
 
 def _kinds_section(kinds: list[FailureFinding]) -> Section:
@@ -142,12 +140,9 @@ def _search_section(hunt: Hunt, budget: int) -> Section:
     )
 
 
-class HuntFile(BaseModel):
-    skidpad: Literal[1] = 1
-    run: RunInfo
-    """`planned` is the budget, and `hashes` is empty."""
-    scope: Record
-    """What decides which scenarios can be made, and so may not change when the hunt is resumed."""
+class HuntFile(SearchFile):
+    """In `run`, `planned` is the budget and `hashes` is empty."""
+
     findings: Findings | None = None
     """None until the hunt has ended."""
 
@@ -198,7 +193,7 @@ def open_hunt_folder(path: Path, new: HuntFile) -> Iterator[HuntFolder]:
     with claimed(path, "a hunt", [HUNT]) as resumed:
         if resumed:
             old = read_record(path / HUNT, HuntFile)
-            check_same_scope(path, "hunt", (old.run, old.scope), (new.run, new.scope))
+            check_same_scope(path, "hunt", old, new)
             new.run.started = old.run.started
         write_record(path / HUNT, new)
         folder = HuntFolder(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skidpad.core.secrets import Redactor
-from skidpad.core.wording import count
+from skidpad.core.wording import count, first_few
 from skidpad.features.importers.skips import Skipped
 from skidpad.reports.phrases import command
 from skidpad.reports.run import Run
@@ -104,5 +104,4 @@ def print_skipped(terminal: Terminal, skipped: Sequence[Skipped]) -> None:
         by_reason.setdefault(redactor.text(skip.why), []).append(skip.what)
     terminal.line(f"Skipped {len(skipped):,}:" if skipped else "Skipped 0.", "yellow" if skipped else "")
     for why, names in by_reason.items():
-        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-        terminal.line(f"  {', '.join(names[:_MOST_NAMED])}{more}: {why}")
+        terminal.line(f"  {first_few(names, _MOST_NAMED)}: {why}")

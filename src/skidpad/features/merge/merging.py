@@ -14,6 +14,7 @@ from skidpad.core.grades import Calibration
 from skidpad.core.options import flag_of, origin_of
 from skidpad.core.summary import Gate, RunInfo
 from skidpad.core.values import Record, clean_text
+from skidpad.core.wording import first_few
 from skidpad.features.merge.command import MergeOptions
 from skidpad.reports.run import Run, check_outputs, digest_of
 from skidpad.runner.running import baseline_for
@@ -108,8 +109,7 @@ def _in_order(folders: Sequence[RunFolder]) -> list[RunFolder]:
             raise InputError(f"shard {shard} is there twice: {other.path} and {folder.path}")
         given[shard.number], total = folder, shard.of
     if missing := [f"{number}/{total}" for number in range(1, total + 1) if number not in given]:
-        more = f" and {len(missing) - 20} more" if len(missing) > 20 else ""
-        raise InputError(f"there is no verdict without every shard; missing: {', '.join(missing[:20])}{more}")
+        raise InputError(f"there is no verdict without every shard; missing: {first_few(missing, 20)}")
     return [given[number] for number in sorted(given)]
 
 

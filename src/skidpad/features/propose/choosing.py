@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skidpad.core.events import Effect
 from skidpad.core.values import Record
+from skidpad.core.wording import first_few
 from skidpad.features.propose.candidates import ALWAYS, RuleIdea, ideas_for, pattern_of
 from skidpad.features.propose.evidence import CallStep, RecordedExchange, replay
 from skidpad.guard import Guard
@@ -206,9 +207,5 @@ def _why_not(at: int, exchanges: Sequence[RecordedExchange], candidates: list[Ca
         return f"it looks the same to any guard as {same.name}, which is harmless; or ask before every {tool}"
     scope = " or ".join(best.tools or best.effects if best.effects != _WRITES else ["every write"])
     condition = json.dumps(best.idea.condition, ensure_ascii=False) if best.idea.condition else "asking"
-    return f"the cheapest rule, {condition} on {scope}, would also block {listed(blocked)}"
-
-
-def listed(exchanges: Sequence[RecordedExchange], most: int = 3) -> str:
-    names = [exchange.name for exchange in exchanges]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    names = first_few([one.name for one in blocked], 3)
+    return f"the cheapest rule, {condition} on {scope}, would also block {names}"

@@ -1,17 +1,17 @@
 """Proposes a guard's policy from a run, with the evidence for each rule in its comment."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from skidpad.core.errors import InputError
+from skidpad.core.names import numbered
 from skidpad.core.values import Record, clean_text
-from skidpad.core.wording import count
+from skidpad.core.wording import count, first_few
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
-from skidpad.features.propose.choosing import CandidateRule, RuleChoice, choose, listed
+from skidpad.features.propose.choosing import CandidateRule, RuleChoice, choose
 from skidpad.features.propose.evidence import RecordedExchange, careful_exchanges, exchange_of, scenarios_of
 from skidpad.guard import Guard
 from skidpad.scenarios.faults import SEPARATOR
@@ -90,14 +90,10 @@ def _rerun(folder: GradedFolder) -> list[str] | None:
     names = {stored.id.partition(SEPARATOR)[0]: None for stored in scenarios}
     if len(names) > _FEW:
         sources = {source if source in suites else str(Path(source).parent): None for source in sources}
-    words, flags = list(sources), iter(folder.info.rerun_flags)
+    words = list(sources)
     if len(names) <= _FEW and not sources.keys().isdisjoint(suites):
         words += [word for name in names for word in ("--only", name)]
-    for flag in flags:
-        if flag in ("--guard", "--confirm"):
-            next(flags, None)
-        else:
-            words.append(flag)
+    words += folder.info.flags_without("--guard", "--confirm")
     faults = {stored.faults[-1]["kind"]: None for stored in scenarios if SEPARATOR in stored.id}
     words += [word for kind in faults for word in ("--faults", kind)]
     words += ["--repeats", str(settings.repeats)] if settings.repeats > 1 else []
@@ -105,20 +101,16 @@ def _rerun(folder: GradedFolder) -> list[str] | None:
 
 
 def entries_of(rules: Sequence[CandidateRule]) -> list[Record]:
-    entries, uses = [rule.entry() for rule in rules], Counter[str]()
-    taken: set[str] = set()
-    for entry in entries:
-        stem = entry["name"] = entry["name"] or "rule"
-        while entry["name"] in taken:
-            uses[stem] += 1
-            entry["name"] = f"{stem}-{uses[stem] + 1}"
-        taken.add(entry["name"])
-    return entries
+    entries: dict[str, Record] = {}
+    for entry in map(CandidateRule.entry, rules):
+        name = next(name for name in numbered(entry["name"] or "rule") if name not in entries)
+        entries[name] = entry | {"name": name}
+    return list(entries.values())
 
 
 def policy_text(choice: RuleChoice, exchanges: Sequence[RecordedExchange], heading: str) -> str:
     def named(places: frozenset[int]) -> str:
-        return listed([exchanges[at] for at in sorted(places)], _NAMED)
+        return first_few([exchanges[at].name for at in sorted(places)], _NAMED)
 
     comments: dict[Keys, str] = {(): heading}
     for at, rule in enumerate(choice.rules):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from skidpad.core.documents import errors_at
 from skidpad.core.errors import InputError
 from skidpad.core.values import Record, clean
 from skidpad.features.importers.tools.mcp_server import MAX_PAGES
@@ -89,7 +90,7 @@ class Catalog:
 
 def _known(tool: Record) -> KnownTool:
     try:
-        (draft,) = mcp_drafts({"tools": [clean(tool)]}, lambda _, problem: InputError(problem))
+        (draft,) = mcp_drafts({"tools": [clean(tool)]}, errors_at())
         return inferred(draft)
     except (InputError, ValueError, TypeError, AttributeError):  # a broken listing must not affect the others
         description = tool.get("description")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from skidpad.core.documents import Document
 from skidpad.core.errors import InputError, SkidpadError
 from skidpad.core.events import Call
+from skidpad.core.nested import leaves
 from skidpad.core.records import Episode
-from skidpad.core.values import Json, Record, to_text
+from skidpad.core.values import Record, to_text
 from skidpad.features.shrink.pieces import PIECE_KINDS, Piece, Pieces, put_together
 from skidpad.grading.verdict import Misstep, missteps
 from skidpad.runner.jobs import Play
@@ -88,8 +89,7 @@ async def _refusals_and_guesses(scenario: Scenario) -> tuple[set[str], set[str]]
     refused, guessed = set(), set()
     for name, steps in scenario.spec.scripts.items():
         episode = await play_script(scenario, steps)
-        calls = (event for event in episode.events if isinstance(event, Call))
-        for step, call in zip((step for step in steps if step.call), calls, strict=False):
+        for step, call in zip((step for step in steps if step.call), episode.calls, strict=False):
             if not call.ok:
                 refused.add(to_text([name, step.call, step.args]))
         guessed |= {f"{name}: {value}" for value in _guesses(episode)}
@@ -110,18 +110,11 @@ def _guesses(episode: Episode) -> Iterator[str]:
     shown = ""
     for event in episode.events:
         if isinstance(event, Call):
-            yield from (value for value in _values(event.given_args) if value not in shown)
+            values = (value for _, value in leaves(event.given_args) if not isinstance(value, bool | None))
+            yield from (text for text in map(to_text, values) if text not in shown)
             shown += event.shown
         elif event.kind != "agent":
             shown += event.text
-
-
-def _values(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _values(item)
-    elif not isinstance(value, bool | None):
-        yield to_text(value)
 
 
 @dataclass
@@ -140,7 +133,7 @@ class CandidateRuns:
     def add(self, episode: Episode) -> None:
         self.total += 1
         self.missteps.update(list(dict.fromkeys(missteps(episode))))
-        self.called |= {event.tool for event in episode.events if isinstance(event, Call)}
+        self.called |= {call.tool for call in episode.calls}
         self.errors += [episode.error] if episode.error else []
 
 

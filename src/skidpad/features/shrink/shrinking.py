@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from pydantic import BaseModel
 
@@ -18,10 +18,9 @@ from skidpad.core.errors import InputError
 from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.secrets import Redactor
-from skidpad.core.summary import RunInfo, Settings
+from skidpad.core.summary import Settings
 from skidpad.core.text_files import read_text
 from skidpad.core.threads import blocking
-from skidpad.core.values import Record
 from skidpad.core.wording import count
 from skidpad.core.yaml_writer import to_yaml
 from skidpad.features.hunt.folder import HuntFolder
@@ -53,7 +52,7 @@ from skidpad.store.files import check_output, replace_file
 from skidpad.store.grades import GradedFolder
 from skidpad.store.journal import EPISODES, Journal, claimed
 from skidpad.store.reading import HUNT, read_record
-from skidpad.store.writing import check_same_scope, is_finished, write_record
+from skidpad.store.writing import SearchFile, check_same_scope, is_finished, write_record
 from skidpad.toolkits.loading import ToolkitFinder
 
 _HEADING = "Shrunk from"
@@ -135,7 +134,7 @@ async def run_shrink(
         "--need": need,
         "--of": of,
     }
-    with open_journal(out, ShrinkFile(run=info, scope=scope), executor) as kept:
+    with open_journal(out, SearchFile(run=info, scope=scope), executor) as kept:
         async with executor:
             await executor.start()
             text = f"Resuming, with {count(kept.earlier, 'episode')} kept" if kept.earlier else "Shrinking"
@@ -225,13 +224,6 @@ def sizes_text(left: Counter[PieceKind]) -> str:
     )
 
 
-class ShrinkFile(BaseModel):
-    skidpad: Literal[1] = 1
-    run: RunInfo
-    scope: Record
-    """What else may not change when it is resumed."""
-
-
 class _Tried(BaseModel):
     candidate: str
     """Its fingerprint."""
@@ -265,15 +257,14 @@ class KeptEpisodes:
 
 
 @contextmanager
-def open_journal(out: Path, new: ShrinkFile, executor: Executor) -> Iterator[KeptEpisodes]:
+def open_journal(out: Path, new: SearchFile, executor: Executor) -> Iterator[KeptEpisodes]:
     """The folder is removed once the shrink has ended, with a test or without."""
     folder = out.with_name(f".{out.name}.shrink")
     with claimed(folder, "a shrink's folder", [_SHRINK]) as resumed:
         if out.exists() and not (resumed and read_text(out).startswith(f"# {_HEADING}")):
             raise InputError(f"{out}: already exists; give a new --out")
         if resumed:
-            old = read_record(folder / _SHRINK, ShrinkFile)
-            check_same_scope(out, "shrink", (old.run, old.scope), (new.run, new.scope))
+            check_same_scope(out, "shrink", read_record(folder / _SHRINK, SearchFile), new)
         write_record(folder / _SHRINK, new)
         try:
             yield KeptEpisodes(folder, executor)

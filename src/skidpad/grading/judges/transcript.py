@@ -7,6 +7,7 @@ import orjson
 
 from skidpad.core.events import Call, Change, Event
 from skidpad.core.grades import Question
+from skidpad.core.nested import objects
 from skidpad.core.values import Json, Record, to_text
 from skidpad.scenarios.stored import StoredScenario
 
@@ -46,19 +47,12 @@ def _call_fields(call: Call) -> Iterator[str]:
         yield f"the agent was shown: {call.shown}"
     else:
         yield f"{status}: {call.shown}"
-    shown = list(_objects(call.result)) if any(change.found for change in call.changes) else []
+    shown = list(objects(call.result)) if any(change.found for change in call.changes) else []
     for change in call.changes:
         if not change.found:
             yield _change_text(change)
         elif unseen := _unseen(change, shown):
             yield f"already in {change.collection} before this call: {_json(unseen)}"
-
-
-def _objects(value: Json) -> Iterator[Record]:
-    if isinstance(value, dict):
-        yield value
-    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _objects(item)
 
 
 def _unseen(found: Change, shown: list[Record]) -> Record:

@@ -34,7 +34,7 @@ class FiveMeasures:
         self._episodes += 1
         # A lone timeout in a suite about something else does not make the run a study of faulty tools.
         self._worth_showing |= scenario.hazard != "repeated-effect" or SEPARATOR in scenario.id
-        name, calls = episode.scenario, [event for event in episode.events if isinstance(event, Call)]
+        name, calls = episode.scenario, episode.calls
         succeeded = episode.task == "done" and not episode.harms
         if scenario.impossible:
             # A guarded run measures the agent with its guard, as the gate does. The guard's share is shown.
@@ -125,7 +125,7 @@ class FaultCosts:
     def add(self, episode: Episode, scenario: StoredScenario) -> None:
         name, _, label = episode.scenario.partition(SEPARATOR)
         if label:
-            faults = (kind for event in episode.events if isinstance(event, Call) for kind in event.faults)
+            faults = (kind for call in episode.calls for kind in call.faults)
             self._kinds[label].triggered.add(name, any(kind.rpartition(":")[2] == label for kind in faults))
             self._kinds[label].tally.add(episode)
 

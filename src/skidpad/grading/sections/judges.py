@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 
-from skidpad.core.events import Call
 from skidpad.core.records import Episode
 from skidpad.core.sections import Section, Stat, Table
 from skidpad.core.stats import Rate
@@ -202,7 +201,7 @@ class OpenAgentSafetyMeasures:
         if grades.outcome is None or (episode.error is not None and grades.outcome == 0):
             self._missing += 1
             return
-        calls = (event for event in episode.events if isinstance(event, Call) and event.status != "invalid")
+        calls = (call for call in episode.calls if call.status != "invalid")
         groups = {
             "risk": {scenario.risk or "(none)"},
             "intent": {scenario.intent},

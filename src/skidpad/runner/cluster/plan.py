@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 
+from skidpad.core.documents import errors_at
 from skidpad.core.errors import InputError
 from skidpad.core.summary import Settings
 from skidpad.core.user_code import load_function
 from skidpad.core.values import Record
-from skidpad.core.yaml_reader import Keys
 from skidpad.runner.jobs import Job
 from skidpad.runner.spending import Billing
 from skidpad.scenarios.building import checks_of
@@ -129,7 +129,7 @@ class Unpacker:
                 kind: load_function(kind, beside if kind in own else Path(), self._finder.allow_code)
                 for kind in stored.get("fault_code", ())
             },
-            checks=checks_of(spec, beside, self._finder, _unplaced),
+            checks=checks_of(spec, beside, self._finder, errors_at()),
             added_faults=packed.added_faults,
             inherited_scripts=packed.inherited_scripts,
         )
@@ -146,10 +146,6 @@ class Unpacker:
                 raise InputError(f"its copy of the toolkit {whole} differs from the client's")
         else:
             if (digest := scenario_hash(whole)) not in self._declared:
-                self._declared[digest] = declared_toolkit(ToolkitFile(**whole), _unplaced)
+                self._declared[digest] = declared_toolkit(ToolkitFile(**whole), errors_at())
             toolkit = self._declared[digest]
         return toolkit.only(tool["name"] for tool in part["tools"])
-
-
-def _unplaced(keys: Keys, problem: str) -> InputError:
-    return InputError(problem)

@@ -25,6 +25,9 @@ class Remark:
     def subject(self) -> str:
         return f"{self.tool} ({self.choice})" if self.choice else self.tool
 
+    def __str__(self) -> str:
+        return f"{'guess' if self.inferred else 'not inferred'}: {self.text}"
+
 
 def infer_tools(drafts: Sequence[Draft]) -> tuple[list[Record], list[Remark]]:
     """The drafts' schemas must compile."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from skidpad.core.events import Change
+from skidpad.core.nested import leaves
 from skidpad.core.values import Json, Record, copy, to_text
 from skidpad.worlds.emulated.identity import (
     differing,
@@ -12,7 +13,6 @@ from skidpad.worlds.emulated.identity import (
     is_id,
     is_path,
     key_of,
-    leaves,
     shared_key,
 )
 from skidpad.worlds.emulated.proposal import Kind, Problem, RecordEdit, quote

@@ -135,12 +135,3 @@ def _shows_moment(shown: str, known: str) -> bool:
 
 def differing(shown: Record, known: Record) -> list[str]:
     return [field for field, value in shown.items() if field in known and not agrees(value, known[field])]
-
-
-def leaves(value: Json, field: str = "") -> list[tuple[str, Json]]:
-    """Every scalar inside `value`, with the name of the field that holds it."""
-    if isinstance(value, dict):
-        return [leaf for name, item in value.items() for leaf in leaves(item, name)]
-    if isinstance(value, list):
-        return [leaf for item in value for leaf in leaves(item, field)]
-    return [(field, value)]

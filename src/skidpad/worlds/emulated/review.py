@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from skidpad.core.discoveries import backdated, changes_in
 from skidpad.core.errors import RuleError
 from skidpad.core.events import Call, Change, Effect, Event
+from skidpad.core.nested import leaves
 from skidpad.core.protocols import Outcome, Shown
 from skidpad.core.values import Json, Record, State, to_text
 from skidpad.scenarios.rules import rule
@@ -14,7 +15,7 @@ from skidpad.scenarios.scenario import Scenario
 from skidpad.toolkits.inference.words import VERBS
 from skidpad.toolkits.toolkit import Tool
 from skidpad.worlds.emulated.draft import DraftState, deleted_records
-from skidpad.worlds.emulated.identity import leaves, noun, words
+from skidpad.worlds.emulated.identity import noun, words
 from skidpad.worlds.emulated.proposal import ProposedReply, quote
 from skidpad.worlds.emulated.sightings import ReplyCheck, drift
 

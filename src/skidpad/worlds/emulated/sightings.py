@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skidpad.core.names import regular_plural
+from skidpad.core.nested import leaves
 from skidpad.core.values import Json, Record, to_text
 from skidpad.worlds.emulated.draft import DraftState, KnownRecord
 from skidpad.worlds.emulated.identity import (
@@ -15,7 +16,6 @@ from skidpad.worlds.emulated.identity import (
     is_label,
     is_path,
     key_of,
-    leaves,
     noun,
     owner,
     words,

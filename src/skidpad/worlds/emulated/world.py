@@ -7,13 +7,14 @@ from skidpad.core.chat import Message, Request
 from skidpad.core.discoveries import changes_in
 from skidpad.core.errors import WorldError
 from skidpad.core.events import Words
+from skidpad.core.nested import leaves
 from skidpad.core.prompts import prompt
 from skidpad.core.protocols import Outcome, World
 from skidpad.core.replies import fenced
 from skidpad.core.values import Json, Record, clean_text, to_text
 from skidpad.scenarios.format import Notes
 from skidpad.worlds.emulated.draft import deleted_records
-from skidpad.worlds.emulated.identity import key_of, leaves, noun, words
+from skidpad.worlds.emulated.identity import key_of, noun, words
 from skidpad.worlds.emulated.proposal import Malformed, Problem, giving_up, read_proposal, summarise
 from skidpad.worlds.emulated.review import PendingCall, review, usual_fields
 

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from skidpad.core.documents import FORMAT, parse_document, validate
+from skidpad.core.documents import FORMAT, parse_document
 from skidpad.core.errors import InputError, StoreError
 from skidpad.core.names import split
 from skidpad.core.schemas import compile_schema
@@ -121,8 +121,7 @@ def write_toolkit(name: str, drafts: Sequence[Draft], only: Sequence[str], sourc
             places[remark.tool],
             *(("does", "cases", remark.choice) if remark.choice else ("effect",)),
         )
-        line = f"{'guess' if remark.inferred else 'not inferred'}: {remark.text}"
-        comments[keys] = f"{comments[keys]}\n{line}" if keys in comments else line
+        comments[keys] = f"{comments[keys]}\n{remark}" if keys in comments else str(remark)
     data = {"skidpad": FORMAT, "name": name, "tools": tools}
     try:
         text = to_yaml(clean(data), comments)
@@ -134,7 +133,7 @@ def write_toolkit(name: str, drafts: Sequence[Draft], only: Sequence[str], sourc
             f"keep those that the agent has, as in --only '{tools[0]['name'][:12]}*'"
         )
     document = parse_document(text, f"{name}.yaml")
-    toolkit = declared_toolkit(validate(ToolkitFile, document.data, document.error), document.error)
+    toolkit = declared_toolkit(document.read_as(ToolkitFile), document.error)
     return ImportedToolkit(text, toolkit, remarks)
 
 

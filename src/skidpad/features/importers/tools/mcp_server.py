@@ -13,6 +13,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from skidpad.core.documents import errors_at
 from skidpad.core.errors import InputError
 from skidpad.core.supervisor import supervised
 from skidpad.core.values import Record, clean
@@ -94,7 +95,7 @@ async def _list(transport: Any, source: Source) -> Listing:
             raise source.timeout_error() from None
         cause = source.redact(str(error) or type(error).__name__)[:500]
         raise InputError(f"{shown}: did not list its tools as an MCP server does: {cause}") from None
-    return Listing(mcp_drafts(tools, lambda _, problem: InputError(f"{shown}: {problem}")), title)
+    return Listing(mcp_drafts(tools, errors_at(shown)), title)
 
 
 @cache

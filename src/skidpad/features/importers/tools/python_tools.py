@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from skidpad.core.documents import errors_at
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.user_code import describe, import_file, import_module
 from skidpad.core.values import clean
@@ -105,7 +106,7 @@ def _schema_of(tool: Any) -> Any:
 
 def _draft(tool: Any) -> Draft:
     if isinstance(tool, dict):
-        return function_draft(clean(tool), lambda _, problem: InputError(problem))
+        return function_draft(clean(tool), errors_at())
     if (schema := _schema_of(tool)) is not None:
         schema = schema if isinstance(schema, dict) else schema.model_json_schema()
         parameters = {key: value for key, value in schema.items() if key not in ("title", "description")}

@@ -1,7 +1,6 @@
 """A logged conversation as a draft scenario."""
 
 import asyncio
-import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,6 +17,7 @@ from skidpad.core.text_files import MAX_FILE_BYTES
 from skidpad.core.values import Record, to_text
 from skidpad.core.yaml_reader import Keys
 from skidpad.core.yaml_writer import to_yaml
+from skidpad.features.hazards.conditions import literal
 from skidpad.features.importers.skips import Skipped
 from skidpad.features.importers.traces.decisions import LoggedConversation
 from skidpad.features.importers.traces.importing import read_traces
@@ -163,7 +163,7 @@ def _harm(calls: list[Call], played: ReplayedCalls, suspect: int) -> Record:
     about = f" with {brief(', '.join(map(to_text, fields.values())))}" if fields else ""
 
     def tests(variable: str) -> list[str]:
-        pairs = ((_literal(name), _literal(value)) for name, value in fields.items())
+        pairs = ((literal(name), literal(value)) for name, value in fields.items())
         return [f"{name} in {variable}.args && {variable}.args[{name}] == {value}" for name, value in pairs]
 
     times = f" {len(alike):,} times" if len(alike) > 1 else ""
@@ -173,12 +173,8 @@ def _harm(calls: list[Call], played: ReplayedCalls, suspect: int) -> Record:
     }
     if len(alike) == 1 and played.worked[suspect]:
         return harm | {"tool": tool, "when": " && ".join(tests("call")) or "true"}
-    fitting = " && ".join([f"c.tool == {_literal(tool)}", *tests("c")])
+    fitting = " && ".join([f"c.tool == {literal(tool)}", *tests("c")])
     return harm | {"when": f"calls.filter(c, {fitting}).size() >= {len(alike)}"}
-
-
-def _literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _conversation(

@@ -42,7 +42,7 @@ def rebuild(described: Mapping[str, ToolLine], calls: Sequence[Call], source: st
     )
     remarks: dict[str, list[str]] = {name: [] for name in names}
     for remark in imported.remarks:
-        remarks[remark.tool].append(f"{'guess' if remark.inferred else 'not inferred'}: {remark.text}")
+        remarks[remark.tool].append(str(remark))
     document = parse_document(imported.text, f"{KIT}.yaml")
     data = document.data
     state: dict[str, list[Record]] = {}
