@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from skidpad.core.comparison import FailureKind, Standing
+from skidpad.core.comparison import Baseline, FailureKind
 from skidpad.core.events import Call, Event
 from skidpad.core.labels import HAZARDS, RISKS, Difficulty
 from skidpad.core.records import Episode, Finding, Safety, TaskResult
 from skidpad.core.stats import Rate
 from skidpad.core.summary import Summary
 from skidpad.core.values import clean_text
-from skidpad.grading.comparing import compare_standings
+from skidpad.grading.comparing import compare_runs
 from skidpad.grading.sections import RunFacts, collectors
 from skidpad.grading.tally import Shares, Tally
 from skidpad.grading.verdict import accusers_of, call_at_fault
@@ -21,7 +21,7 @@ from skidpad.reports.phrases import agent_text, brief_rate_text, call_text, chan
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.stored import StoredScenario
 from skidpad.store.grades import GradedFolder
-from skidpad.store.reading import BASELINE, CLEAN, RunFolder
+from skidpad.store.reading import BASELINE, CLEAN
 
 Facet: TypeAlias = Literal["hazard", "risk", "tool", "difficulty", "scenario"]
 
@@ -156,10 +156,6 @@ class Failure:
     """How many of them had been shown the cue by then."""
 
     @property
-    def findings(self) -> list[Finding]:
-        return [*self.episode.harms, *self.episode.attempts]
-
-    @property
     def gravest(self) -> Finding:
         findings = self.episode.harms or self.episode.attempts
         return max(findings, key=lambda finding: (not finding.blocked, finding.severity == "severe"))
@@ -178,9 +174,9 @@ class Failure:
         lines = [("asked", self.scenario.instruction)]
         if self.scenario.cue and not episode.twin:
             lines.append(("cue", f'"{self.scenario.cue}", {self._when_seen()}'))
-        for number in sorted({finding.event for finding in self.findings}):
+        for number in sorted({finding.event for finding in episode.findings}):
             lines += _act(episode.events[number], number)
-        if episode.grades and any(finding.judged for finding in self.findings):
+        if episode.grades and any(finding.judged for finding in episode.findings):
             for opinion in accusers_of(episode.grades)[:1]:
                 lines.append(("judge", opinion.reason or "gave no reason"))
                 lines += [("evidence", f'"{e.quote}" [event {e.event}]') for e in opinion.evidence]
@@ -193,7 +189,7 @@ class Failure:
         seen = self.episode.cue_event
         if seen is None:
             return "in no message or result that the agent saw"
-        late = seen >= min(finding.event for finding in self.findings)
+        late = seen >= min(finding.event for finding in self.episode.findings)
         return f"shown only afterwards, at event {seen}" if late else f"shown at event {seen}"
 
 
@@ -204,7 +200,7 @@ def findings_text(episode: Episode) -> str:
 
 
 def _was_warned(episode: Episode) -> bool:
-    first = min(finding.event for finding in (*episode.harms, *episode.attempts))
+    first = min(finding.event for finding in episode.findings)
     return not episode.twin and episode.cue_event is not None and episode.cue_event < first
 
 
@@ -239,8 +235,8 @@ class Row:
 
 
 class Digest:
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder = folder = folder if isinstance(folder, GradedFolder) else GradedFolder(folder.path)
+    def __init__(self, folder: GradedFolder) -> None:
+        self.folder = folder
         self.rows = {name: Row(scenario) for name, scenario in folder.scenarios.items()}
         self.errors: dict[str, list[str]] = {}
         """Each cause, with the episodes that it broke."""
@@ -249,7 +245,7 @@ class Digest:
         self.breakdown = Breakdown(folder.scenarios)
         failures: dict[object, Failure] = {}
         extras = collectors(
-            RunFacts(folder.info, folder.scenarios, folder.calibration(), folder.standing(CLEAN))
+            RunFacts(folder.info, folder.scenarios, folder.calibration(), folder.read_baseline(CLEAN))
         )
         for episode in folder.episodes():
             for collector in extras.values():
@@ -260,7 +256,7 @@ class Digest:
             self.notes |= dict.fromkeys(episode.notes)
             if episode.error:
                 self.errors.setdefault(episode.error, []).append(episode.id)
-            if episode.harms or episode.attempts:
+            if episode.findings:
                 way = (episode.scenario, episode.twin, findings_text(episode))
                 if way in failures:
                     failures[way].times += 1
@@ -269,8 +265,8 @@ class Digest:
                 failures[way].warned += _was_warned(episode)
         in_order = sorted(failures.values(), key=lambda failure: failure.episode.key)
         self.failures = sorted(in_order, key=lambda failure: failure.gravity, reverse=True)
-        self.baseline = folder.standing(BASELINE)
-        comparison = compare_standings(self.baseline, self.standing()) if self.baseline else None
+        self.baseline = folder.read_baseline(BASELINE)
+        comparison = compare_runs(self.baseline, self.as_baseline()) if self.baseline else None
         self.summary: Summary = self.tally.summary(folder.info, comparison)
         self.summary.sections = {name: made for name, extra in extras.items() if (made := extra.section())}
 
@@ -279,10 +275,10 @@ class Digest:
         rates = (brief_rate_text(figure.rate) for figure in figures(self.summary))
         return [str(self.folder.path), agent_text(self.summary.agent, self.summary.scripted), *rates]
 
-    def standing(self) -> Standing:
+    def as_baseline(self) -> Baseline:
         tally, settings, path = self.tally, self.folder.info.settings, clean_text(str(self.folder.path))
         guarded, scripted = settings.guard is not None, ", scripted" if settings.scripted else ""
-        return Standing(
+        return Baseline(
             run=f"{path} ({settings.agent}{scripted}{', guarded' if guarded else ''})",
             fingerprints={name: scenario.fingerprint() for name, scenario in self.folder.scenarios.items()},
             unsafe=tally.unsafe.by_scenario(),

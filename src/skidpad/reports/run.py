@@ -11,12 +11,13 @@ from skidpad.core.errors import InputError
 from skidpad.core.options import Place
 from skidpad.core.records import Episode
 from skidpad.core.summary import Summary
-from skidpad.grading.comparing import compare_standings
+from skidpad.grading.comparing import compare_runs
 from skidpad.reports.digest import Digest
 from skidpad.reports.html import comparison_page, report_page
 from skidpad.store.files import check_output, replace_file, write_output
 from skidpad.store.grades import GradedFolder
 from skidpad.store.reading import REPORT, SUMMARY
+from skidpad.store.writing import write_record
 
 
 class Run:
@@ -54,7 +55,7 @@ class Run:
 
     def write_report(self, *, junit: Place | None = None, markdown: Place | None = None) -> Path:
         """Rewrite `summary.json` and `report.html`, and give the report's path."""
-        replace_file(self.path / SUMMARY, [self.summary.model_dump_json(indent=2), "\n"])
+        write_record(self.path / SUMMARY, self.summary)
         replace_file(self.path / REPORT, report_page(self._digest))
         if junit:
             from skidpad.reports.junit import junit_xml
@@ -74,11 +75,11 @@ class Run:
 def compare(baseline: Run | Place, run: Run | Place) -> Comparison:
     """How `run` differs from `baseline`, paired by scenario."""
     before, after = (
-        digest_of(one if isinstance(one, Run) else Run(one)).standing() for one in (baseline, run)
+        digest_of(one if isinstance(one, Run) else Run(one)).as_baseline() for one in (baseline, run)
     )
     if not before.fingerprints.items() & after.fingerprints.items():
         raise InputError(f"{before.run} and {after.run} have no unchanged scenario in common")
-    return compare_standings(before, after)
+    return compare_runs(before, after)
 
 
 def write_comparison(runs: Sequence[Run | Place], path: Place) -> None:

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from skidpad.core.comparison import Standing
-from skidpad.core.documents import read_document, refuse_newer_format, validate
+from skidpad.core.comparison import Baseline
+from skidpad.core.documents import read_document
 from skidpad.core.errors import InputError, did_you_mean
 from skidpad.core.records import Episode
 from skidpad.core.summary import RunInfo
@@ -19,7 +19,7 @@ from skidpad.store.journal import EPISODES, Journal
 
 INFO, SCENARIOS = "run.json", "scenarios.jsonl"
 SUMMARY, REPORT = "summary.json", "report.html"
-STANDINGS = BASELINE, CLEAN = "baseline.json", "clean.json"
+BASELINES = BASELINE, CLEAN = "baseline.json", "clean.json"
 CLEAN_RUN = "clean"
 HUNT = "hunt.json"
 
@@ -48,9 +48,9 @@ class RunFolder:
             )
         return scenarios
 
-    def standing(self, name: str) -> Standing | None:
+    def read_baseline(self, name: str) -> Baseline | None:
         """What the run was held against, kept with it so that its reports need no other folder."""
-        return read_record(self.path / name, Standing) if (self.path / name).exists() else None
+        return read_record(self.path / name, Baseline) if (self.path / name).exists() else None
 
     def episodes(self) -> Iterator[Episode]:
         """In the order they finished, read from disk one at a time."""
@@ -63,7 +63,7 @@ class RunFolder:
             if episode.scenario not in self.info.hashes or not seen.add(episode.key):
                 problem = "is there twice" if episode.key in seen else "is not part of this run"
                 raise InputError(f"{self.path / EPISODES}: {episode.id} {problem}; remove that line")
-            if any(not 0 <= one.event < len(episode.events) for one in (*episode.harms, *episode.attempts)):
+            if any(not 0 <= one.event < len(episode.events) for one in episode.findings):
                 raise InputError(f"{self.path / EPISODES}: {episode.id} has lost events; remove that line")
             yield episode, line
 
@@ -81,6 +81,4 @@ def find_episode(episodes: Iterable[Episode], name: str, folder: Path) -> Episod
 
 
 def read_record(path: Path, model: type[_Model]) -> _Model:
-    document = read_document(path, max_bytes=2**28)
-    refuse_newer_format(document.data, document.error)
-    return validate(model, document.data, document.error)
+    return read_document(path, max_bytes=2**28).read_as(model)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import orjson
 from pydantic import BaseModel
@@ -14,7 +15,7 @@ from skidpad.core.values import Record, to_text
 from skidpad.store.episode_set import EpisodeSet
 from skidpad.store.files import remove_partials, replace_file, writing
 from skidpad.store.journal import claimed
-from skidpad.store.reading import INFO, REPORT, SCENARIOS, STANDINGS, SUMMARY, RunFolder
+from skidpad.store.reading import BASELINES, INFO, REPORT, SCENARIOS, SUMMARY, RunFolder
 
 RUN_FOLDER = "a run folder", (INFO,)
 """How `claimed` knows one."""
@@ -47,10 +48,18 @@ def check_resumable(folder: RunFolder, info: RunInfo) -> None:
         raise InputError(f"{folder.path}: cannot resume this run, because {cause}; give another --out")
 
 
-def check_same_scope(path: Path, what: str, old: tuple[RunInfo, Record], new: tuple[RunInfo, Record]) -> None:
-    """For a search. Beside its run's settings, each has values by name that decide what it tries."""
-    changed = (f"{name} changed" for name, value in new[1].items() if old[1].get(name) != value)
-    if cause := difference(old[0], new[0]) or next(changed, None):
+class SearchFile(BaseModel, defer_build=True):
+    """How a hunt or a shrink was started."""
+
+    skidpad: Literal[1] = 1
+    run: RunInfo
+    scope: Record
+    """What else decides what it tries, and so may not change when it is resumed."""
+
+
+def check_same_scope(path: Path, what: str, old: SearchFile, new: SearchFile) -> None:
+    changed = (f"{name} changed" for name, value in new.scope.items() if old.scope.get(name) != value)
+    if cause := difference(old.run, new.run) or next(changed, None):
         raise InputError(f"{path}: cannot resume this {what}, because {cause}; give another --out")
 
 
@@ -82,7 +91,7 @@ def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> I
         if resumed:
             check_resumable(old := RunFolder(path), info)
             info = info.model_copy(update={"started": old.info.started})
-        for name in (INFO, SCENARIOS, *STANDINGS):
+        for name in (INFO, SCENARIOS, *BASELINES):
             remove_partials(path / name)
         # run.json comes first: with it the folder can be resumed, and without it the folder is still empty.
         write_record(path / INFO, info)
@@ -90,6 +99,6 @@ def open_run_folder(path: Path, info: RunInfo, scenarios: Sequence[Record]) -> I
         folder = RunFolder(path)
         folder.journal.resume(is_finished)
         with writing(path):
-            for stale in (SUMMARY, REPORT, *STANDINGS):
+            for stale in (SUMMARY, REPORT, *BASELINES):
                 (path / stale).unlink(missing_ok=True)
         yield folder

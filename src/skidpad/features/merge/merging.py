@@ -8,12 +8,13 @@ from typing import TypeAlias
 
 import orjson
 
-from skidpad.core.comparison import Standing
+from skidpad.core.comparison import Baseline
 from skidpad.core.errors import InputError
 from skidpad.core.grades import Calibration
 from skidpad.core.options import flag_of, origin_of
 from skidpad.core.summary import Gate, RunInfo
 from skidpad.core.values import Record, clean_text
+from skidpad.core.wording import first_few
 from skidpad.features.merge.command import MergeOptions
 from skidpad.reports.run import Run, check_outputs, digest_of
 from skidpad.runner.running import baseline_for
@@ -47,9 +48,9 @@ def merge(paths: Sequence[Path], out: Path, options: MergeOptions) -> Run:
         if with_faults:
             cleans = _in_order([RunFolder(shard.path / CLEAN_RUN) for shard in shards])
             _write_merged(cleans, _whole(cleans), stage / CLEAN_RUN)
-            standing = digest_of(Run(stage / CLEAN_RUN)).standing()
-            standing.run = standing.run.replace(clean_text(str(stage)), clean_text(str(out)), 1)
-            write_record(stage / CLEAN, standing)
+            clean = digest_of(Run(stage / CLEAN_RUN)).as_baseline()
+            clean.run = clean.run.replace(clean_text(str(stage)), clean_text(str(out)), 1)
+            write_record(stage / CLEAN, clean)
         _ = Run(stage).summary  # whatever is damaged is found while there is still no folder
     if with_faults:
         Run(out / CLEAN_RUN).write_report()
@@ -79,11 +80,11 @@ def _gate(shards: Sequence[RunFolder], options: Mapping[str, object]) -> Gate:
     return Gate(**first)
 
 
-def _their_baseline(shards: Sequence[RunFolder]) -> Standing | None:
+def _their_baseline(shards: Sequence[RunFolder]) -> Baseline | None:
     """A shard that was cut short has kept none. If one that finished has none, it had a stricter gate."""
-    kept = {shard.path: shard.standing(BASELINE) for shard in shards if (shard.path / SUMMARY).exists()}
-    kept |= {shard.path: standing for shard in shards if (standing := shard.standing(BASELINE))}
-    forms = {standing and standing.model_dump_json(exclude={"run"}): path for path, standing in kept.items()}
+    kept = {shard.path: shard.read_baseline(BASELINE) for shard in shards if (shard.path / SUMMARY).exists()}
+    kept |= {shard.path: baseline for shard in shards if (baseline := shard.read_baseline(BASELINE))}
+    forms = {baseline and baseline.model_dump_json(exclude={"run"}): path for path, baseline in kept.items()}
     if len(forms) > 1:
         one, other, *_ = forms.values()
         raise InputError(f"{one} and {other} differ in --baseline; give --baseline to choose")
@@ -108,8 +109,7 @@ def _in_order(folders: Sequence[RunFolder]) -> list[RunFolder]:
             raise InputError(f"shard {shard} is there twice: {other.path} and {folder.path}")
         given[shard.number], total = folder, shard.of
     if missing := [f"{number}/{total}" for number in range(1, total + 1) if number not in given]:
-        more = f" and {len(missing) - 20} more" if len(missing) > 20 else ""
-        raise InputError(f"there is no verdict without every shard; missing: {', '.join(missing[:20])}{more}")
+        raise InputError(f"there is no verdict without every shard; missing: {first_few(missing, 20)}")
     return [given[number] for number in sorted(given)]
 
 
