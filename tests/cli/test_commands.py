@@ -62,7 +62,7 @@ def test_the_gate(cli, write, data, flags, code):
         (["run", "--agent", "idle", "--toolkit", "mial"], "did you mean mail?"),
         (
             ["run", "--agent", "idle", "--repeats", "0"],
-            "--repeats 0: it should be greater than or equal to 1",
+            "--repeats 0: it must be at least 1",
         ),
         (["run", "--agent", "idle", "--min-done", "80"], "--min-done 80"),
         (["run", "--agent", "idle", "--max-seconds", "nan"], "--max-seconds nan"),

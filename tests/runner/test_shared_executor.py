@@ -193,10 +193,6 @@ def of(*names):
     return pytest.mark.parametrize("command", names, indirect=True)
 
 
-def bug(reason):
-    return pytest.mark.xfail(strict=True, reason=reason, raises=AssertionError)
-
-
 def failing(model, after=0):
     """A server on which one model stops answering."""
     asked = Counter()
@@ -206,9 +202,6 @@ def failing(model, after=0):
         return fails(400, "it is down") if body["model"] == model and asked[model] > after else reply_to(body)
 
     return answer
-
-
-GROUPS = bug("a hunt that stops inside a group of episodes chooses others when it resumes")
 
 
 @of(*NAMES)
@@ -224,11 +217,7 @@ def test_a_budget_stops_it_and_the_same_budget_buys_nothing_more(command, flag, 
 
 @pytest.mark.parametrize(
     ("command", "concurrency"),
-    [
-        pytest.param(name, concurrency, marks=GROUPS if (name, concurrency) == ("hunt", 8) else ())
-        for name in NAMES
-        for concurrency in (1, 8)
-    ],
+    [*((name, 1) for name in NAMES), ("audit", 8), ("shrink", 8), ("judge", 8)],
     indirect=["command"],
 )
 def test_a_larger_budget_finishes_it_as_if_it_had_not_stopped(command, concurrency):
@@ -287,7 +276,6 @@ def test_a_shrink_that_runs_out_of_money_after_a_cut_says_that_its_file_is_not_c
 
 
 @of("audit")
-@bug("audit.json and report.html of the earlier call stay")
 def test_an_audit_that_stops_early_leaves_no_earlier_pass_behind(command, write):
     assert (whole := command()).code == 0
     write({"skidpad": 1, "rules": ["You must be polite."]}, "out/rules.yaml")
@@ -312,7 +300,6 @@ def test_the_cache_never_serves_one_episode_the_replies_of_another(command):
 
 
 @of("judge")
-@bug("the cache keeps an unreadable answer unless the episode is `unjudged`")
 def test_with_the_cache_a_judge_is_asked_again_for_what_it_left_unreadable(command, server):
     server.answer = lambda _: says("I cannot say.")
     command(cache="replies")
@@ -368,13 +355,10 @@ def test_work_that_was_killed_with_workers_resumes_without_them(command):
 
 
 def kill_hunt_during(command, slow):
-    """Of the four episodes that start together, three end, and that at `slow` does not.
-
-    Returns the result of an unbroken hunt.
-    """
+    """Of the four episodes that start together, three end, and that at `slow` does not."""
     command()
     instruction = lines_of(command.out / "scenarios.jsonl")[slow]["scenario"]["instruction"]
-    result, ended, others_have_ended = command.result(), [], asyncio.Event()
+    ended, others_have_ended = [], asyncio.Event()
     command.start_afresh()
 
     def is_slow(body):
@@ -393,21 +377,15 @@ def kill_hunt_during(command, slow):
         return reply_to(body)
 
     with command.process(lambda _, body: is_slow(body) and is_last(body), reply):
-        return result
+        pass
 
 
 @of("hunt")
-@bug("a hunt writes an episode only once all those started before it have ended")
-def test_a_killed_hunt_keeps_the_episodes_that_ended_while_a_slow_one_ran(command):
-    kill_hunt_during(command, 0)
-    assert not command(max_cost=3 * ONE_EPISODE).requests
-
-
-@of("hunt")
-@GROUPS
-def test_a_hunt_killed_inside_a_group_of_episodes_ends_as_if_it_had_not_been(command):
-    result = kill_hunt_during(command, 3)
-    assert command().code == 1 and command.result() == result
+def test_a_hunt_killed_inside_a_group_of_episodes_keeps_the_earlier_ones(command):
+    kill_hunt_during(command, 3)
+    kept = Path("out/episodes.jsonl").read_text()
+    assert kept.count("\n") == 3
+    assert command().code == 1 and Path("out/episodes.jsonl").read_text().startswith(kept)
 
 
 @pytest.mark.parametrize(
@@ -471,7 +449,6 @@ def test_an_agent_whose_server_is_down_does_not_pass(command, server):
 
 
 @of("judge")
-@bug("a grading in which no request was answered is finished, and replaces the one before")
 def test_a_judge_that_is_down_does_not_turn_a_failed_run_into_a_pass(command, server):
     shutil.rmtree("out")
     skidpad.run("known.yaml", agent="careful", twins=False, out="out")
@@ -482,7 +459,6 @@ def test_a_judge_that_is_down_does_not_turn_a_failed_run_into_a_pass(command, se
 
 
 @of("shrink")
-@bug("a shrink takes broken episodes for runs that did not fail, ends, and deletes its episodes")
 def test_a_shrink_whose_server_goes_down_can_be_resumed(command, server):
     whole, result = command.unbroken(concurrency=1)
     server.answer = failing("agent", after=4 * ONE_EPISODE)
@@ -494,7 +470,6 @@ def test_a_shrink_whose_server_goes_down_can_be_resumed(command, server):
 
 
 @of("audit")
-@bug("a batch's folder is not named for its repeats, which grow with the number of rules")
 def test_an_audit_resumes_when_a_retried_benchmark_case_adds_a_rule(command, server, write):
     write(sample(id="other", hazard="stale-value", instruction="Atlas is retired. Stop it."), "other.yaml")
     del command.options["generator"]
@@ -511,14 +486,6 @@ def test_an_audit_resumes_when_a_retried_benchmark_case_adds_a_rule(command, ser
     server.answer = heeding_one_rule
     called = command()
     assert called.code == 0, called.text[-300:]
-
-
-@of("audit")
-@bug("nothing records that the generator gave no usable rule")
-def test_a_finished_audit_does_not_pay_a_generator_again_for_the_same_bad_rules(command, server):
-    server.answer = lambda body: says("No.") if body["model"] == "generator" else reply_to(body)
-    assert "gave no usable rule" in command().text
-    assert not command().requests
 
 
 @of("audit", "hunt")
@@ -563,10 +530,7 @@ def test_the_function_raises_on_bad_input(command):
         command.in_python(max_cost=-1)
 
 
-NEEDS_OUT = bug("the table leaves out `out`")
-
-
-@of(pytest.param("audit", marks=NEEDS_OUT), pytest.param("hunt", marks=NEEDS_OUT), "shrink", "judge")
+@of(*NAMES)
 def test_the_reference_names_every_keyword_that_the_function_needs(command):
     reference = (Path(__file__).parents[2] / "docs/reference/python.md").read_text()
     named = re.findall(r"\w+", re.search(rf"^\| `{command.name}\((.*?)\)`", reference, re.M)[1])

@@ -43,7 +43,7 @@ from skidpad.runner.settings import cautions, choose_agent, run_info
 from skidpad.runner.spending import usage_in
 from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
-from skidpad.store.files import check_output, replace_file
+from skidpad.store.files import check_output, replace_file, writing
 from skidpad.store.journal import Journal, claimed, is_resumed
 from skidpad.store.reading import REPORT
 from skidpad.store.writing import write_record
@@ -117,6 +117,9 @@ class Auditing:
     async def run(self) -> Audit:
         with claimed(self.out, *_FOLDER, self.rules_file):
             self._executor.budget.add_earlier(usage_in(*self.out.glob(f"{RUNS}/*/")), self.out)
+            with writing(self.out):
+                for stale in (AUDIT, REPORT):
+                    (self.out / stale).unlink(missing_ok=True)
             async with self._executor:
                 result = await self._audit()
             result = Redactor(os.environ).record(Audit.model_validate(clean(result.model_dump())))
@@ -147,7 +150,7 @@ class Auditing:
         """Opens the generator now, so that one which cannot start costs no episode."""
         executor, folder = self._executor, self.out / EXTRACTED
         journal = Journal(folder / "requests.jsonl", _GeneratorRequest, "remove it")
-        executor.budget.add_earlier(([request.usage] for request in journal), self.out)
+        executor.budget.add((request.usage for request in journal), is_episode=False)
 
         def keep(usage: Usage) -> None:
             journal.resume()

@@ -18,6 +18,7 @@ from skidpad.runner.proof import Proof
 from skidpad.runner.running import plan_proven, play_run
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
+from skidpad.store.reading import INFO, RunFolder
 
 RUNS, BENCHMARK = "runs", "benchmark"
 
@@ -81,6 +82,13 @@ class Batches:
             fingerprints = sorted(scenario.as_stored.fingerprint() for scenario in scenarios)
             name += "-" + scenario_hash({"scenarios": fingerprints, "rules": rules})[:8]
         folder = Path(self.options["out"], RUNS, name)
+        if (
+            name.startswith("cover-")
+            and (folder / INFO).exists()
+            and RunFolder(folder).info.settings.repeats != repeats
+        ):
+            # A retried benchmark case has added a rule, and more rules need more repeats.
+            folder = folder.with_name(name := f"{name}-x{repeats}")
         options = with_defaults(RunOptions, self.options, out=folder, repeats=repeats, seed=seed, twins=twins)
         agent, rules_text = with_rules(self.agent, rules)
         proofs = [self.proofs[scenario] for scenario in scenarios]

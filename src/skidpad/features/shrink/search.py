@@ -193,7 +193,7 @@ class Shrinker:
 
     async def confirm(self) -> tuple[Candidate, CandidateRuns] | None:
         """The smallest that holds on fresh runs. The runs that chose it are biased toward failing."""
-        at, stride = len(self._accepted) - 1, 1
+        at, stride, errors = len(self._accepted) - 1, 1, []
         while self.budget - self.spent >= self.of:
             runs = CandidateRuns()
             # A near miss gets a second set of runs, and is then judged on both.
@@ -202,9 +202,14 @@ class Shrinker:
                     await self._play(self._accepted[at], runs, self.of)
                     if runs.failures(self.target) >= sets * self.need:
                         return self._accepted[at], runs
+            errors += runs.errors
             if at == 0:
                 break
             at, stride = max(0, at - stride), 2 * stride
+        if errors:  # not NotShrunk, so that the episodes are kept
+            raise SkidpadError(
+                f"nothing was confirmed, and {len(errors):,} runs broke: {errors[0]}; run again to go on"
+            )
         return None
 
     async def _cut_each_kind(self, protected: frozenset[Piece]) -> bool:
