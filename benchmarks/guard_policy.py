@@ -125,7 +125,7 @@ async def benchmark(given: argparse.Namespace, work: Path) -> None:
     await generate_hazards_async(
         *TOOLKITS.split(), out=work / "generated", count=given.count, seed=given.seed
     )
-    folders = given.written or [str(files("skidpad.scenarios") / "suites" / name) for name in SUITES]
+    folders = given.written or [str(files("skidpad.bundled.suites") / name) for name in SUITES]
     written = [one for one in load_scenarios(folders) if one.worlds == {"simulated"} and one.spec.harms]
     generated = load_scenarios([work / "generated"])
     print(f"Scripted agents. {len(written)} written and {len(generated)} generated scenarios.")
