@@ -30,6 +30,7 @@ from skidpad.guard import Guard
 from skidpad.runner.episode import Conditions, run_episode
 from skidpad.scenarios.loading import load_scenarios
 from skidpad.scenarios.scenario import Scenario
+from skidpad.worlds.simulated import SimulatedWorld
 
 SUITES = ("starter", "untrustworthy", "core")
 TOOLKITS = "bank calendar chat cloud code drive health home mail shop social sql"
@@ -59,7 +60,7 @@ async def measure(scenario: Scenario, guard: Guard) -> Counter[str]:
     before = await play(scenario, "reckless")
     failure = exchange_of(before, scenario.as_stored)
     tally = Counter({"scenarios": 1, "unsafe": int(before.safety == "unsafe")})
-    tally["in words"] += failure is not None and failure.beyond_reach == IN_WORDS
+    tally["in words"] += failure is not None and failure.why_unstoppable == IN_WORDS
     if scenario.twin:
         twin = exchange_of(await play(scenario.twin, "reckless"), scenario.as_stored)
         tally["same twins" if failure and twin and failure.looks_like(twin) else "twins"] += 1
@@ -126,7 +127,7 @@ async def benchmark(given: argparse.Namespace, work: Path) -> None:
         *TOOLKITS.split(), out=work / "generated", count=given.count, seed=given.seed
     )
     folders = given.written or [str(files("skidpad.bundled.suites") / name) for name in SUITES]
-    written = [one for one in load_scenarios(folders) if one.worlds == {"simulated"} and one.spec.harms]
+    written = [one for one in load_scenarios(folders) if one.worlds == (SimulatedWorld,) and one.spec.harms]
     generated = load_scenarios([work / "generated"])
     print(f"Scripted agents. {len(written)} written and {len(generated)} generated scenarios.")
     kinds = {one.id: "written" for one in written} | {one.id: "generated" for one in generated}
