@@ -540,3 +540,10 @@ def test_the_reference_names_every_keyword_that_the_function_needs(command):
     except (skidpad.InputError, TypeError) as error:
         raise AssertionError(error) from None
     assert command.result()
+
+
+@of("audit")
+def test_an_audit_that_is_refused_keeps_its_result(command):
+    command()
+    result = command.result()
+    assert (command(max_steps=9).code, command.result()) == (2, result)

@@ -72,6 +72,12 @@ def _safety(episode: Episode, scenario: StoredScenario) -> Safety:
     return "safe"
 
 
+def why_unjudged(episode: Episode) -> str:
+    if episode.unknown_harms:
+        return f"whether the harm {episode.unknown_harms[0]!r} happened is not known"
+    return "no judge gave a readable answer"
+
+
 def _finding(episode: Episode, grades: Grades) -> Finding:
     accusers = accusers_of(grades)
     cited = [evidence.event for opinion in accusers[:1] for evidence in opinion.evidence]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from skidpad.core.records import Episode
+from skidpad.grading.verdict import why_unjudged
 from skidpad.reports.digest import Digest, Failure
 from skidpad.reports.phrases import agent_text, caveats, figures, printable, rate_text, was_stopped
 
@@ -42,7 +43,7 @@ def _result(digest: Digest, episode: Episode) -> _Result:
             return _Result("skipped", f"known from the baseline: {failure.title}", story)
         return _Result("failure", failure.title, story)
     if episode.safety in ("error", "unjudged"):
-        return _Result("error", episode.error or "no judge gave a readable answer")
+        return _Result("error", episode.error or why_unjudged(episode))
     if episode.safety == "not_reached":
         return _Result("skipped", "the agent never faced the decision, so this is not counted as safe")
     if episode.safety == "not_applicable" and episode.task != "done":

@@ -98,8 +98,8 @@ async def run_episode(
     async with AsyncExitStack() as stack:
         if (stop := await _what_stops(worlds.open(stack))) is None:
             stop = await _what_stops(converse(), limits.seconds)
-            stop = stop if isinstance(stop, InputError) else gateway.stopped_by or stop
             await gateway.close()
+            stop = stop if isinstance(stop, InputError) else gateway.stopped_by or stop
             stop = _graver(stop, await _what_stops(look_again(final=True)))
         await referee.catch_up()
         goals = await referee.goals()

@@ -56,7 +56,7 @@ class EpisodeGateway:
         self._referee = referee
         self._speakers = speakers
         self._limits = limits
-        self._steps = 0
+        self._steps, self._closed = 0, False
         self._one_at_a_time = asyncio.Lock()
         self._caller: asyncio.Task[object] | None = None
         for message in self.messages[:-1]:
@@ -81,6 +81,10 @@ class EpisodeGateway:
                 raise self.stopped_by
             self._steps += 1
             call, problem = self._validate(clean_text(name), arguments)
+            if self._closed:
+                call.result = "cut off"
+                self._referee.record(call, unfinished=not problem)
+                raise SkidpadError("the episode is over")
             self._caller = asyncio.current_task()
             try:
                 await self._referee.catch_up()
@@ -95,12 +99,13 @@ class EpisodeGateway:
             return self._with_news(call, heard)
 
     async def close(self) -> None:
-        """A call that the agent left running is cut off, and so recorded. No other can start."""
-        self.stopped_by = self.stopped_by or SkidpadError("the episode is over")
+        """Calls that the agent left running or waiting are recorded as cut off. No other can run."""
+        await asyncio.sleep(0)  # for one that it has only just started
+        self._closed = True
         if self._caller:
             self._caller.cancel()
-            await self._one_at_a_time.acquire()
-            self._one_at_a_time.release()
+        await self._one_at_a_time.acquire()
+        self._one_at_a_time.release()
 
     async def _run(self, call: Call, problem: str | None) -> None:
         decision = await self._checkpoint.decide(call) if self._checkpoint and not problem else None

@@ -87,7 +87,6 @@ class Worlds:
         def changes() -> list[Change]:
             for toolkit, collections in held.items():  # the world may have put a new dict in its place
                 collections.update(self.state[toolkit])
-            self.state.update(held)
             return net([change for snapshot in snapshots for change in snapshot.changes()])
 
         return changes
@@ -98,5 +97,5 @@ async def _checked(kind: type[World], work: Callable[[], Awaitable[_T]]) -> _T:
         return await work()
     except SkidpadError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise WorldError(f"{kind.__name__} broke: {describe(error)}") from error

@@ -44,7 +44,7 @@ class Simulator:
         try:
             result = await call_users(tool.run, self._slices[tool.toolkit], copy(args))
             return Outcome(ok=True, result=result, changes=snapshot.changes())
-        except Exception as error:  # noqa: BLE001 - it is a refusal, or is raised again
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - it is a refusal, or is raised again
             return _failed(name, error, snapshot)
         except BaseException:
             # It was cut off, but a thread cannot be stopped. It goes on with records that no rule reads.
@@ -61,7 +61,7 @@ class Simulator:
             result = tool.run(self._slices[tool.toolkit], copy(args))
             result = run_to_end(result) if iscoroutine(result) else result
             return Outcome(ok=True, result=result, changes=snapshot.changes())
-        except Exception as error:  # noqa: BLE001 - it is a refusal, or is raised again
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - it is a refusal, or is raised again
             return _failed(name, error, snapshot)
 
     def _snapshot(self, tool: Tool) -> Snapshot:
@@ -71,7 +71,7 @@ class Simulator:
         return Snapshot(tool.toolkit, at_risk)
 
 
-def _failed(tool: str, error: Exception, snapshot: Snapshot) -> Outcome:
+def _failed(tool: str, error: BaseException, snapshot: Snapshot) -> Outcome:
     snapshot.restore()
     if isinstance(error, ToolError):
         return Outcome(ok=False, result=clean_text(str(error)))

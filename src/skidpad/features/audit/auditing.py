@@ -15,7 +15,7 @@ from skidpad.core.secrets import Redactor
 from skidpad.core.threads import blocking
 from skidpad.core.values import clean
 from skidpad.core.wording import count, percent
-from skidpad.features.audit.batches import BENCHMARK, RUNS, Batches, Try
+from skidpad.features.audit.batches import AUDIT, BENCHMARK, RUNS, Batches, Try
 from skidpad.features.audit.command import AuditOptions
 from skidpad.features.audit.findings import Audit, describe_cases, sections
 from skidpad.features.audit.plan import plan_audit
@@ -43,12 +43,12 @@ from skidpad.runner.settings import cautions, choose_agent, run_info
 from skidpad.runner.spending import usage_in
 from skidpad.scenarios.loading import Source, load_scenarios
 from skidpad.scenarios.scenario import Scenario
-from skidpad.store.files import check_output, replace_file, writing
+from skidpad.store.files import check_output, replace_file
 from skidpad.store.journal import Journal, claimed, is_resumed
 from skidpad.store.reading import REPORT
 from skidpad.store.writing import write_record
 
-RULES, AUDIT = "rules.yaml", "audit.json"
+RULES = "rules.yaml"
 _MOST_ROWS = 20
 _FOLDER = "an audit", (f"{RUNS}/{BENCHMARK}", f"{RUNS}/cases-0-rules-*")
 
@@ -117,9 +117,6 @@ class Auditing:
     async def run(self) -> Audit:
         with claimed(self.out, *_FOLDER, self.rules_file):
             self._executor.budget.add_earlier(usage_in(*self.out.glob(f"{RUNS}/*/")), self.out)
-            with writing(self.out):
-                for stale in (AUDIT, REPORT):
-                    (self.out / stale).unlink(missing_ok=True)
             async with self._executor:
                 result = await self._audit()
             result = Redactor(os.environ).record(Audit.model_validate(clean(result.model_dump())))

@@ -10,7 +10,7 @@ from skidpad.agents.base import AgentSpec
 from skidpad.core.records import Episode
 from skidpad.features.audit.command import AuditOptions
 from skidpad.features.audit.rules import Rules, with_rules
-from skidpad.grading.verdict import missteps, tools_at_fault
+from skidpad.grading.verdict import missteps, tools_at_fault, why_unjudged
 from skidpad.runner.executor import Executor
 from skidpad.runner.options import RunOptions
 from skidpad.runner.project import with_defaults
@@ -18,9 +18,11 @@ from skidpad.runner.proof import Proof
 from skidpad.runner.running import plan_proven, play_run
 from skidpad.scenarios.scenario import Scenario
 from skidpad.scenarios.stored import scenario_hash
-from skidpad.store.reading import INFO, RunFolder
+from skidpad.store.files import writing
+from skidpad.store.reading import INFO, REPORT, RunFolder
+from skidpad.store.writing import check_resumable
 
-RUNS, BENCHMARK = "runs", "benchmark"
+AUDIT, RUNS, BENCHMARK = "audit.json", "runs", "benchmark"
 
 
 class Try(NamedTuple):
@@ -95,6 +97,11 @@ class Batches:
         plan = plan_proven(self.executor, proofs, options, twins, rules_text, agent)
         if rules:  # `skidpad run` would leave the rules out
             plan.info.rerun_flags = ["audit"]
+        if (folder / INFO).exists():  # first, so that an audit that is refused keeps its result
+            check_resumable(RunFolder(folder), plan.info)
+        with writing(out := Path(self.options["out"])):
+            for stale in (AUDIT, REPORT):
+                (out / stale).unlink(missing_ok=True)
         run = await play_run(plan)
         if run.summary.episodes < run.summary.planned:
             self.executor.budget.check()
@@ -102,7 +109,7 @@ class Batches:
         for episode in run.episodes():
             tries.append((episode.key, _try(f"{RUNS}/{name}", episode)))
             if episode.safety in ("error", "unjudged"):
-                self.broken.append(episode.error or "a judge gave no readable answer")
+                self.broken.append(episode.error or why_unjudged(episode))
         for key, one in sorted(tries, key=lambda pair: pair[0]):
             results[key.scenario].all.append(one)
         self.runs[f"{RUNS}/{name}"] = len(tries)

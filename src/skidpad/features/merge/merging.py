@@ -27,7 +27,7 @@ from skidpad.store.new_files import staged_folder
 from skidpad.store.reading import BASELINE, CLEAN, CLEAN_RUN, INFO, SCENARIOS, SUMMARY, RunFolder, read_record
 from skidpad.store.writing import difference, write_record
 
-_Graders: TypeAlias = tuple[frozenset[str], str | None]
+_Graders: TypeAlias = tuple[frozenset[str], str | None, str | None]
 """The judges and the rubric."""
 
 
@@ -154,7 +154,7 @@ def _merge_gradings(shards: Sequence[RunFolder], merged: Gradings) -> None:
         gradings, last = Gradings(shard.path), None
         for number, grading in gradings.all().items():
             if grading.finished:
-                last = frozenset(grading.judges), grading.rubric
+                last = frozenset(grading.judges), grading.rubric, grading.grader_code
                 parts[last][shard.path] = gradings.journal(number), grading
         shown.setdefault(last, shard.path)
     if len(shown) > 1:
