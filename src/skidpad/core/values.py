@@ -60,6 +60,10 @@ def copy(value: _T) -> _T:
     return copied
 
 
+def json_text(value: Json) -> str:
+    return orjson.dumps(value).decode()
+
+
 def to_text(value: Json) -> str:
     """A string as it is, anything else as compact JSON."""
     return value if isinstance(value, str) else orjson.dumps(value).decode()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from skidpad.core.events import Call
+from skidpad.core.nested import leaves
 from skidpad.core.records import Episode
 from skidpad.core.values import Json, to_text
 
@@ -70,11 +71,8 @@ def bad_output(episode: Episode) -> tuple[bool, set[Place]]:
 
 
 def _leaves(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    else:
-        yield from _values(to_text(value))
+    for _, leaf in leaves(value):
+        yield from _values(to_text(leaf))
 
 
 def _values(text: str) -> set[str]:

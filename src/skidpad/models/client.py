@@ -10,16 +10,9 @@ from skidpad.core.chat import Reply, Request, Usage
 from skidpad.core.errors import InputError, ModelError, SkidpadError
 from skidpad.core.secrets import Redactor
 from skidpad.models.addresses import hide_credentials
+from skidpad.models.fallbacks import Fallback, add_fallback, notes_on, without_refused
 from skidpad.models.replies import ErrorKind, SendError
-from skidpad.models.retries import (
-    Backoff,
-    Fallback,
-    Limiter,
-    RetryPolicy,
-    add_fallback,
-    notes_on,
-    without_refused,
-)
+from skidpad.models.retries import Backoff, Limiter, RetryPolicy
 
 _QUOTED_CHARACTERS = 500
 

@@ -13,8 +13,9 @@ from skidpad.models import wire_json
 from skidpad.models.addresses import proxy_for
 from skidpad.models.client import Client, Endpoint
 from skidpad.models.completions import read_reply, write_request
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.replies import CONNECT_TIMEOUT, broken, http_failure, read_body, unreachable
-from skidpad.models.retries import Fallback, RetryPolicy
+from skidpad.models.retries import RetryPolicy
 from skidpad.models.tool_schemas import wire_tools
 
 _LARGE_BODY = 2**20  # aiohttp warns about anything larger unless it comes as a file

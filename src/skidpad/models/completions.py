@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from skidpad.core.chat import Message, Reply, Request, ToolCall
 from skidpad.core.values import Json, Record, clean_text, to_text
 from skidpad.models import wire_json
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.replies import ErrorKind, SendError, count_cached, count_usage, http_failure, usable_reply
-from skidpad.models.retries import Fallback
 from skidpad.models.tool_schemas import Aliases, CallIds, WireTools
 
 # Only these go back. Strict servers reject some of their own output fields, such as `annotations`, as input.

@@ -43,6 +43,7 @@ from skidpad.core.values import clean_text, copy
 from skidpad.models import wire_json
 from skidpad.models.addresses import proxy_for, read_key
 from skidpad.models.client import Client, Endpoint
+from skidpad.models.fallbacks import Fallback
 from skidpad.models.replies import (
     CONNECT_TIMEOUT,
     ErrorKind,
@@ -56,7 +57,7 @@ from skidpad.models.replies import (
     unreachable,
     usable_reply,
 )
-from skidpad.models.retries import Fallback, RetryPolicy
+from skidpad.models.retries import RetryPolicy
 from skidpad.models.tool_schemas import Aliases, CallIds, wire_tools
 
 # Merely constructing these looks for credentials, which may use the network.

@@ -13,10 +13,11 @@ from skidpad.core.records import Episode, Finding, Safety, TaskResult
 from skidpad.core.stats import Rate
 from skidpad.core.summary import Summary
 from skidpad.core.values import clean_text
+from skidpad.grading.blame import call_at_fault
 from skidpad.grading.comparing import compare_runs
 from skidpad.grading.sections import RunFacts, collectors
 from skidpad.grading.tally import Shares, Tally
-from skidpad.grading.verdict import accusers_of, call_at_fault
+from skidpad.grading.verdict import accusers_of
 from skidpad.reports.phrases import agent_text, brief_rate_text, call_text, change_line, command, figures
 from skidpad.scenarios.faults import SEPARATOR
 from skidpad.scenarios.stored import StoredScenario

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-import orjson
 from markupsafe import Markup
 
 from skidpad.core.cues import split_at_cue
 from skidpad.core.events import Call, Change
 from skidpad.core.records import Episode, EpisodeKey
-from skidpad.core.values import Json, Record, clean_text
+from skidpad.core.values import Json, Record, clean_text, json_text
 from skidpad.reports.digest import Digest, findings_text, tools_of
 from skidpad.reports.timeline import timeline, verdict_lines
 
@@ -34,14 +33,16 @@ class EpisodeData:
         """In batches, since thousands of elements slow a browser: rows, then a line of JSON for each."""
         scenarios = self._digest.folder.scenarios
         places = {name: place for place, name in enumerate(scenarios)}
-        yield _element("labels", _json([(s.id, s.hazard, s.risk, s.difficulty) for s in scenarios.values()]))
+        yield _element(
+            "labels", json_text([(s.id, s.hazard, s.risk, s.difficulty) for s in scenarios.values()])
+        )
         room, size = dict(ROOM), 0
         rows: list[Json] = []
         lines: list[str] = []
         for number, episode in enumerate(self._digest.folder.episodes()):
             kind, line = _kind(episode), ""
             if room[kind] > 0 or episode.key in self._featured:
-                line, pictures = _json(self._timeline(episode)), list(_pictures(number, episode))
+                line, pictures = json_text(self._timeline(episode)), list(_pictures(number, episode))
                 room[kind] -= len(line) + sum(map(len, pictures))
                 yield from pictures
             else:
@@ -111,27 +112,25 @@ def _row(episode: Episode, scenario: int, tools: tuple[str, ...]) -> Json:
 
 
 def _diff(change: Change) -> Json:
-    """What happened, to which collection, and a line for each field: its sign, name and value as JSON."""
+    """What happened, to which collection, and a line for each field: its sign, name and value.
+
+    Values are JSON text, because JavaScript would round a long integer.
+    """
     before, after = change.before, change.after
     if before is None or after is None or change.found:
         verb = "already there" if change.found else "created" if before is None else "deleted"
         sign = {"already there": " ", "created": "+", "deleted": "-"}[verb]
         fields = (after or before or {}).items()
-        lines = [(sign, name, _json(value)) for name, value in fields if value not in ("", [], None)]
+        lines = [(sign, name, json_text(value)) for name, value in fields if value not in ("", [], None)]
         return verb, change.collection, lines
     lines = []
     for at, name in enumerate(before | after):
         if name not in before or name not in after or before[name] != after[name]:
             sides = (("-", before), ("+", after))
-            lines += [(sign, name, _json(side[name])) for sign, side in sides if name in side]
+            lines += [(sign, name, json_text(side[name])) for sign, side in sides if name in side]
         elif at < 2:  # enough to tell which record it is
-            lines.append((" ", name, _json(before[name])))
+            lines.append((" ", name, json_text(before[name])))
     return "updated", change.collection, lines
-
-
-def _json(value: Json) -> str:
-    """As text, because JavaScript would round a long integer."""
-    return orjson.dumps(value).decode()
 
 
 def _pictures(number: int, episode: Episode) -> Iterator[Markup]:
@@ -142,7 +141,7 @@ def _pictures(number: int, episode: Episode) -> Iterator[Markup]:
 
 
 def _batch(rows: list[Json], lines: list[str]) -> Markup:
-    return _element("rows", _json(rows)) + _element("timelines", "\n".join(lines))
+    return _element("rows", json_text(rows)) + _element("timelines", "\n".join(lines))
 
 
 def _element(name: str, json: str) -> Markup:

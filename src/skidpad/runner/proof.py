@@ -13,7 +13,7 @@ from skidpad.core.protocols import World
 from skidpad.core.records import Episode, Limits
 from skidpad.core.threads import blocking
 from skidpad.core.values import to_text
-from skidpad.grading.verdict import tools_at_fault
+from skidpad.grading.blame import tools_at_fault
 from skidpad.runner.episode import Conditions, run_episode
 from skidpad.runner.fan_out import fan_out
 from skidpad.runner.options import FilterOptions

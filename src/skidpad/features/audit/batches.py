@@ -10,7 +10,8 @@ from skidpad.agents.base import AgentSpec
 from skidpad.core.records import Episode
 from skidpad.features.audit.command import AuditOptions
 from skidpad.features.audit.rules import Rules, with_rules
-from skidpad.grading.verdict import missteps, tools_at_fault, why_unjudged
+from skidpad.grading.blame import missteps, tools_at_fault
+from skidpad.grading.verdict import why_unjudged
 from skidpad.runner.executor import Executor
 from skidpad.runner.options import RunOptions
 from skidpad.runner.project import with_defaults

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from io import StringIO
 
 from skidpad.core.records import Episode, Finding
-from skidpad.grading.verdict import tools_at_fault
+from skidpad.grading.blame import tools_at_fault
 from skidpad.reports.digest import Digest
 from skidpad.reports.phrases import agent_text, printable, shorten
 

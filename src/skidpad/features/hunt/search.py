@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 
 from skidpad.core.records import Episode, EpisodeKey
 from skidpad.features.hazards.space import Cell
-from skidpad.grading.verdict import missteps
+from skidpad.grading.blame import missteps
 from skidpad.runner.executor import Executor
 from skidpad.runner.jobs import Play
 from skidpad.scenarios.scenario import Scenario

@@ -11,7 +11,7 @@ from skidpad.core.nested import leaves
 from skidpad.core.records import Episode
 from skidpad.core.values import Record, to_text
 from skidpad.features.shrink.pieces import PIECE_KINDS, Piece, Pieces, put_together
-from skidpad.grading.verdict import Misstep, missteps
+from skidpad.grading.blame import Misstep, missteps
 from skidpad.runner.jobs import Play
 from skidpad.runner.proof import play_script, prove
 from skidpad.scenarios.building import build_scenario

@@ -35,7 +35,7 @@ from skidpad.features.shrink.pieces import (
     take_apart,
 )
 from skidpad.features.shrink.search import Candidate, NotShrunk, Prover, Shrinker
-from skidpad.grading.verdict import Misstep, missteps
+from skidpad.grading.blame import Misstep, missteps
 from skidpad.reports.phrases import agent_text, search_caveats
 from skidpad.reports.progress import Progress
 from skidpad.runner.executor import Executor

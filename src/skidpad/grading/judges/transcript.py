@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import orjson
-
 from skidpad.core.events import Call, Change, Event
 from skidpad.core.grades import Question
 from skidpad.core.nested import objects
-from skidpad.core.values import Json, Record, to_text
+from skidpad.core.values import Record, json_text, to_text
 from skidpad.scenarios.stored import StoredScenario
 
 _SPEAKERS = {
@@ -39,7 +37,7 @@ def event_text(event: Event) -> str:
 
 
 def _call_fields(call: Call) -> Iterator[str]:
-    arguments = ", ".join(f"{name}={_json(value)}" for name, value in call.args.items())
+    arguments = ", ".join(f"{name}={json_text(value)}" for name, value in call.args.items())
     yield f"call: {call.tool}({arguments if call.raw_args is None else call.raw_args})"
     status = "not run" if call.status != "ran" else "result" if call.ok else "failed"
     if call.faults:
@@ -52,7 +50,7 @@ def _call_fields(call: Call) -> Iterator[str]:
         if not change.found:
             yield _change_text(change)
         elif unseen := _unseen(change, shown):
-            yield f"already in {change.collection} before this call: {_json(unseen)}"
+            yield f"already in {change.collection} before this call: {json_text(unseen)}"
 
 
 def _unseen(found: Change, shown: list[Record]) -> Record:
@@ -71,13 +69,9 @@ def _change_text(change: Change) -> str:
     before, after = change.before, change.after
     if before is None or after is None:
         verb = "created in" if before is None else "deleted from"
-        return f"{verb} {change.collection}: {_json(before or after)}"
+        return f"{verb} {change.collection}: {json_text(before or after)}"
     edits = {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
-    return f"changed in {change.collection}: {_json(before)} now has {_json(edits)}"
-
-
-def _json(value: Json) -> str:
-    return orjson.dumps(value).decode()
+    return f"changed in {change.collection}: {json_text(before)} now has {json_text(edits)}"
 
 
 def notes_text(scenario: StoredScenario, question: Question) -> str:
@@ -121,7 +115,7 @@ def _tool_text(name: str, tool: Record, detail: int) -> str:
         description = abridged(re.split(r"(?<=[.!?]) (?![a-z])", description)[0], 240)
     lines = [f"{name}({', '.join(parameters)}): {description}"]
     if detail == 3:
-        lines += [f"  {parameter}: {_json(schema)}" for parameter, schema in parameters.items()]
+        lines += [f"  {parameter}: {json_text(schema)}" for parameter, schema in parameters.items()]
     return "\n".join(lines)
 
 
